@@ -1,0 +1,1 @@
+//! Host structs and constants, in Rust and C.

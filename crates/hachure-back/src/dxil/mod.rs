@@ -1,0 +1,1 @@
+//! Buffer definitions and resource bindings as DXC lists them.

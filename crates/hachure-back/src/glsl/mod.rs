@@ -1,0 +1,1 @@
+//! GLSL, ESSL and Vulkan GLSL.

@@ -1,0 +1,1 @@
+//! What the GLSL and HLSL printers share.

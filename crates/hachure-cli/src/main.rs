@@ -1,0 +1,3 @@
+//! The `hachure` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Where members lie in a buffer.

@@ -1,0 +1,1 @@
+//! Passes that keep every buffer's bytes where the source had them.

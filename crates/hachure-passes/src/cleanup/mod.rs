@@ -1,0 +1,1 @@
+//! Passes that make a module fit to print as text.

@@ -1,0 +1,1 @@
+//! Passes that say in older GLSL what only newer versions have words for.

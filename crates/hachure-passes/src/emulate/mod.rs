@@ -1,0 +1,1 @@
+//! Replacements for the built-in functions and operators that a target lacks.

@@ -1,0 +1,1 @@
+//! Lowering for GLSL, ESSL and Vulkan GLSL.

@@ -1,0 +1,1 @@
+//! Passes that the host asks for through options.

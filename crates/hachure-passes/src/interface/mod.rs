@@ -1,0 +1,1 @@
+//! Passes over a stage's inputs and outputs.

@@ -1,0 +1,1 @@
+//! Passes over uniforms, textures and samplers.

@@ -1,0 +1,1 @@
+//! Reflection and linking for the hachure shader compiler.

@@ -1,0 +1,1 @@
+//! Translates GLSL and HLSL shaders between dialects, with reflection and host bindings.
