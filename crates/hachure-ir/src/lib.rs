@@ -9,6 +9,7 @@ mod arena;
 mod build;
 mod built_in;
 mod comments;
+mod count;
 mod dialect;
 pub mod dump;
 mod effects;
