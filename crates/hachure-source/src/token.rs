@@ -32,18 +32,34 @@ token_kinds! {
     ShiftLeftAssign "<<="  ShiftRightAssign ">>="  AmpersandAssign "&="  PipeAssign "|="  CaretAssign "^="
 }
 
+bitflags::bitflags! {
+    /// What only the preprocessor needs to know about a token.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct TokenFlags: u8 {
+        const AFTER_SPACE = 1;
+        const STARTS_LINE = 2;
+        /// The name of a macro, met during that macro's own expansion, and so never to be expanded.
+        const PAINTED = 4;
+    }
+}
+
 /// One token. The source map has its spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
     /// Its class.
     pub kind: TokenKind,
-    /// An identifier's symbol, or where the spelling of a literal is.
+    pub(crate) flags: TokenFlags,
+    /// An identifier's symbol.
     pub(crate) payload: u32,
     /// Where it stands.
     pub span: Span,
 }
 
 impl Token {
+    pub(crate) const fn new(kind: TokenKind, span: Span) -> Self {
+        Self { kind, flags: TokenFlags::empty(), payload: 0, span }
+    }
+
     /// The symbol, if this is an identifier.
     #[inline]
     pub fn symbol(self) -> Option<Symbol> {
