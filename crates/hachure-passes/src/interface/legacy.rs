@@ -1,0 +1,67 @@
+//! Old OpenGL's built-in variables become ordinary ones, named without their `gl_`, where the target lacks them.
+
+use hachure_ir::{BuiltIn, Flags, Item, Module, Origin, Storage, StructKind, Target, TypeId, VariableId};
+use hachure_source::{Diagnostic, Profile, Result};
+
+use super::{free_name, rename, split};
+use crate::Lowering;
+
+pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
+    let module = &mut *lowering.module;
+    let lacking: Vec<_> = module.globals().filter(|&id| is_lacking(module, id, lowering.target)).collect();
+    for id in lacking {
+        let Some(built_in) = module[id].qualifiers.built_in.take() else { continue };
+        // A fragment shader's `gl_Color` is the vertex shader's `gl_FrontColor`.
+        let name = if built_in == BuiltIn::FixedState { &module[module[id].name] } else { built_in.glsl_name() };
+        let name = name.trim_start_matches("gl_").to_owned();
+        rename(module, id, &name);
+        match built_in {
+            BuiltIn::FixedState => {
+                module[id].qualifiers.flags |= Flags::ADDED;
+                module[id].origin = Some(Origin::BuiltIn(built_in));
+                declare_struct(module, module[id].ty, id);
+            }
+            BuiltIn::FragColor => {
+                module[id].qualifiers.flags |= Flags::BROADCAST;
+                module[id].qualifiers.location = Some(0);
+            }
+            BuiltIn::FragData => module[id].qualifiers.location = Some(0),
+            // Each stage sizes the array by its own use, so only the elements can be matched up.
+            BuiltIn::TexCoord if !module[id].is(Flags::ARRAYED) => drop(split::into_used_parts(module, id)?),
+            BuiltIn::ClipVertex | BuiltIn::BackColor | BuiltIn::BackSecondaryColor
+                if module[id].storage == Storage::Output =>
+            {
+                let message = format!("`gl_{name}` becomes an ordinary output, which the pipeline does nothing with");
+                lowering.warnings.push(*Diagnostic::warning(module[id].span, message));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn is_lacking(module: &Module, id: VariableId, target: Target) -> bool {
+    let Some(built_in) = module[id].qualifiers.built_in.filter(|it| it.is_legacy()) else { return false };
+    let Target::Glsl(version) = target else { return true };
+    match built_in {
+        BuiltIn::FragColor | BuiltIn::FragData => version.at_least(130, 300),
+        BuiltIn::FixedState if module[module[id].name] == *"gl_DepthRange" => false,
+        _ => version.profile != Profile::Compatibility,
+    }
+}
+
+/// Makes a struct of OpenGL's own an ordinary one, declared before `user`.
+fn declare_struct(module: &mut Module, ty: TypeId, user: VariableId) {
+    let Some(id) = module.types.as_struct(module.types.innermost(ty)) else { return };
+    if module[id].kind != StructKind::BuiltIn {
+        return;
+    }
+    let name = module[module[id].name].trim_start_matches("gl_").to_owned();
+    module[id].name = free_name(module, &name);
+    module[id].kind = StructKind::Global;
+    if !module.items.contains(&Item::Struct(id)) {
+        let position = module.items.iter().position(|&item| item == Item::Variable(user));
+        module.items.insert(position.unwrap_or(0), Item::Struct(id));
+    }
+}

@@ -1,0 +1,117 @@
+//! Gives locations to the inputs and outputs that need one, by a rule that each stage can follow alone.
+//!
+//! Each takes the lowest slots that are free. Varyings that GLSL matches by name take their turns in order of name, so
+//! that the order of declaration doesn't matter. Everything else goes in order of declaration, as Direct3D matches.
+
+use std::ops::Range;
+
+use hachure_ir::{Flags, Item, Module, Storage, StructId, Target, VariableId};
+use hachure_source::Result;
+use smallvec::SmallVec;
+
+use super::{Role, linking::link_name, role};
+use crate::Lowering;
+
+pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
+    let (module, target) = (&mut *lowering.module, lowering.target);
+    for storage in [Storage::Input, Storage::Output] {
+        let of_this_side = |&id: &VariableId| module[id].storage == storage && module[id].qualifiers.built_in.is_none();
+        let side = module.globals().filter(of_this_side);
+        let mut waiting: SmallVec<[VariableId; 16]> =
+            side.clone().filter(|&id| !is_located(module, id) && needs_location(module, id, target)).collect();
+        if !waiting.is_empty() {
+            let mut taken = Taken(Vec::new());
+            side.for_each(|id| taken.add_stated(module, id));
+            taken.0.sort_unstable_by_key(|range| range.start);
+            let by_name = |id: VariableId| {
+                role(module, &module[id]) == Some(Role::Varying) && module[id].qualifiers.semantic.is_none()
+            };
+            waiting.sort_by_key(|&id| (module[id].is(Flags::PATCH), by_name(id).then(|| link_name(module, id))));
+            for id in waiting {
+                module[id].qualifiers.location = Some(taken.allocate(module.slots(module.per_vertex_type(id))));
+            }
+        }
+    }
+    if matches!(target, Target::Hlsl(_)) {
+        locate_members(module);
+    }
+    Ok(())
+}
+
+/// The block that `id` is, or is an array of.
+pub(super) fn block_of(module: &Module, id: VariableId) -> Option<StructId> {
+    module.types.as_struct(module.types.innermost(module[id].ty)).filter(|&block| module[block].is_block())
+}
+
+pub(super) fn is_located(module: &Module, id: VariableId) -> bool {
+    let members = module.members(module.types.innermost(module[id].ty));
+    module[id].qualifiers.location.is_some() || members.iter().any(|it| it.qualifiers.location.is_some())
+}
+
+/// OpenGL matches by name, and hosts ask it where their attributes are. What has no location there keeps none.
+fn needs_location(module: &Module, id: VariableId, target: Target) -> bool {
+    let variable = &module[id];
+    match target {
+        Target::Glsl(_) if variable.qualifiers.semantic.is_some() => true,
+        Target::Glsl(version) if role(module, variable) == Some(Role::Colour) => {
+            let colours = module.globals().filter(|&it| role(module, &module[it]) == Some(Role::Colour));
+            !version.at_least(130, 300) || version.is_es() && colours.count() > 1
+        }
+        Target::Glsl(_) => false,
+        Target::Hlsl(_) => variable.qualifiers.semantic.is_none(),
+        _ => true,
+    }
+}
+
+/// The slots of each member of a block that starts at `first`.
+pub(super) fn member_slots(module: &Module, block: StructId, first: u32) -> impl Iterator<Item = Range<u32>> {
+    module[block].members.iter().scan(first, |next, member| {
+        let start = member.qualifiers.location.unwrap_or(*next);
+        *next = start.saturating_add(module.slots(member.ty));
+        Some(start..*next)
+    })
+}
+
+/// HLSL has no blocks, so each member needs a location of its own.
+fn locate_members(module: &mut Module) {
+    for at in 0..module.items.len() {
+        let Item::Variable(id) = module.items[at] else { continue };
+        let Some(first) = module[id].qualifiers.location.filter(|_| role(module, &module[id]).is_some()) else { continue };
+        let Some(block) = block_of(module, id) else { continue };
+        let slots: Vec<_> = member_slots(module, block, first).collect();
+        for (member, slots) in module[block].members.iter_mut().zip(slots) {
+            member.qualifiers.location = Some(slots.start);
+        }
+    }
+}
+
+/// The slots that are in use, in order.
+struct Taken(Vec<Range<u32>>);
+
+impl Taken {
+    fn add_stated(&mut self, module: &Module, id: VariableId) {
+        let (first, ty) = (module[id].qualifiers.location, module.per_vertex_type(id));
+        match (block_of(module, id), first) {
+            (Some(block), _) if is_located(module, id) && module.types.as_array(ty).is_none() => {
+                self.0.extend(member_slots(module, block, first.unwrap_or(0)));
+            }
+            (_, Some(first)) => self.0.push(first..first.saturating_add(module.slots(ty))),
+            _ => {}
+        }
+    }
+
+    /// Takes the lowest `count` free slots in a row.
+    fn allocate(&mut self, count: u32) -> u32 {
+        let (mut start, mut at) = (0u32, 0);
+        while let Some(range) = self.0.get(at).filter(|range| range.start < start.saturating_add(count)) {
+            start = start.max(range.end);
+            at += 1;
+        }
+        let end = start.saturating_add(count);
+        match self.0[..at].last_mut() {
+            Some(before) if before.end == start => before.end = end,
+            _ => self.0.insert(at, start..end),
+        }
+        start
+    }
+}
