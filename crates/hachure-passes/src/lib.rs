@@ -11,6 +11,7 @@ pub mod host;
 pub mod interface;
 mod options;
 pub mod resources;
+mod retype;
 pub mod spirv;
 
 pub use context::{HelperCompiler, Lowering};

@@ -1,16 +1,45 @@
-//! What old versions of GLSL lack, in terms of what they have.
+//! What GLSL, and above all its old versions, lacks, in terms of what it has.
 
+mod array_values;
+mod handles;
+mod indexing;
 mod loops;
+mod matrices;
+mod nested_arrays;
+mod switches;
+mod unsigned;
 
-use hachure_ir::{Scalars, TypeId};
+use hachure_ir::{Scalars, Target, TypeId};
 use hachure_source::{GlslVersion, Result};
 
 pub(crate) use self::loops::counted_loop;
 use crate::{Lowering, emulate};
 
-/// Lowers the types, statements and functions that a GLSL or SPIR-V target lacks.
+/// Lowers the types, statements and functions that a GLSL or SPIR-V target lacks. It includes [`emulate::run`].
 pub fn run(lowering: &mut Lowering) -> Result<()> {
-    lowering.run("emulate", emulate::run)
+    // Types come first, since what is missing for a function depends on the types that it is left with.
+    lowering.run("matrices", matrices::run)?;
+    lowering.run("unsigned integers", unsigned::run)?;
+    lowering.run("emulate", emulate::run)?;
+    if !is_before(lowering.target, 430, u16::MAX) {
+        return Ok(());
+    }
+    lowering.run("handles", handles::run)?;
+    lowering.run("nested arrays", nested_arrays::run)?;
+    // Each of the rest needs statements where it finds its expressions.
+    lowering.run("array initializers", array_values::move_initializers)?;
+    lowering.run("switches", switches::run)?;
+    lowering.run("loops", loops::run)?;
+    // This needs to know which loops have an index, and may copy arrays.
+    lowering.run("indexing", indexing::run)?;
+    lowering.run("aggregate choices", array_values::branch_choices)?;
+    lowering.run("array values", array_values::run)
+}
+
+/// Whether `target` is a version of OpenGL's GLSL before `desktop`, or of ESSL before `es`.
+#[inline]
+fn is_before(target: Target, desktop: u16, es: u16) -> bool {
+    matches!(target, Target::Glsl(version) if !version.at_least(desktop, es))
 }
 
 /// Whether `ty` is a matrix that `version` lacks.

@@ -12,7 +12,9 @@ mod subgroups;
 mod support;
 mod table;
 
-use hachure_ir::{BinaryOp, Editor, ExprId, ExprKind, Exprs, FunctionId, Item, Module, Op, Rewrite, Target, TypeId};
+use hachure_ir::{
+    BinaryOp, BuiltIn, Editor, ExprId, ExprKind, Exprs, FunctionId, Item, Module, Op, Rewrite, Target, TypeId,
+};
 use hachure_source::Result;
 use smallvec::SmallVec;
 
@@ -26,7 +28,12 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     if !(0..module.expression_count()).any(|at| replacement(module, support, ExprId::new(at)).is_some()) {
         return Ok(());
     }
-    module.rewrite(&mut Emulator { support, compile: lowering.compile_helpers, helpers: Vec::new() })
+    module.rewrite(&mut Emulator { support, compile: lowering.compile_helpers, helpers: Vec::new() })?;
+    let variables = &module.variables;
+    module.items.retain(|&item| {
+        !matches!(item, Item::Variable(id) if variables[id].qualifiers.built_in.is_some_and(|it| support.computes(it)))
+    });
+    Ok(())
 }
 
 /// Whether [`Options::emulate`](crate::Options::emulate) may name `op`.
@@ -39,6 +46,7 @@ pub fn has_replacement(op: Op) -> bool {
 enum Key {
     Call(Op),
     Operator(BinaryOp),
+    Read(BuiltIn),
     Complement,
     Diagonal,
     Resize,

@@ -1,19 +1,19 @@
 //! GLSL's subgroup operations in terms of HLSL's wave operations.
 
-use hachure_ir::{BinaryOp, ExprId, Literal, Module, Op, Scalar, TypeId};
+use hachure_ir::{BinaryOp, ExprId, Exprs, Literal, Module, Op, Scalar, TypeId};
 use hachure_source::Result;
 
 use super::{
-    Builder, Key, Site,
+    Builder, Site,
     inline::{native, scalar_of},
     source::{Body, Source},
 };
 
-fn lane(module: &mut Module) -> ExprId {
+pub(super) fn lane(module: &mut Module) -> ExprId {
     native(module, "WaveGetLaneIndex", &[], TypeId::UINT)
 }
 
-fn lane_count(module: &mut Module) -> ExprId {
+pub(super) fn lane_count(module: &mut Module) -> ExprId {
     native(module, "WaveGetLaneCount", &[], TypeId::UINT)
 }
 
@@ -34,24 +34,60 @@ pub(super) fn inverse_ballot(builder: &mut Builder, site: &Site) -> Result<ExprI
     Ok(builder.editor.intrinsic(Op::SubgroupBallotBitExtract, &[site.arguments[0], lane]))
 }
 
-/// Counts the bits of a ballot: all of them, or those up to this lane's.
-pub(super) fn count_bits(builder: &mut Builder, site: &Site) -> Result<ExprId> {
-    const BODY: &str = "
-        uvec4 width = uvec4(clamp(int(end) - ivec4(0, 32, 64, 96), 0, 32));
-        uvec4 mask = ((uvec4(1u) << (width & 31u)) - 1u) | (width >> 5u) * 0xFFFFFFFFu;
-        ivec4 counts = bitCount(ballot & mask);
-        return uint(counts.x + counts.y + counts.z + counts.w);";
-    let editor = &mut *builder.editor;
-    let end = match site.key {
-        Key::Call(Op::SubgroupBallotBitCount) => lane_count(editor),
-        Key::Call(Op::SubgroupBallotExclusiveBitCount) => lane(editor),
-        _ => {
-            let (lane, one) = (lane(editor), editor.uint(1));
-            editor.binary(BinaryOp::Add, lane, one)
+/// Where a run of lanes begins, or the lane before which it ends.
+#[derive(Clone, Copy)]
+pub(super) enum Bound {
+    First,
+    This,
+    Next,
+    Count,
+}
+
+impl Bound {
+    fn build(self, module: &mut Module) -> ExprId {
+        match self {
+            Self::First => module.uint(0),
+            Self::This => lane(module),
+            Self::Next => {
+                let (lane, one) = (lane(module), module.uint(1));
+                module.binary(BinaryOp::Add, lane, one)
+            }
+            Self::Count => lane_count(module),
         }
-    };
-    let source = Source { name: "countLanesBelow", parameters: "ballot end", body: Body::Text(BODY) };
-    builder.call_source(&source, site, &[site.arguments[0], end])
+    }
+}
+
+/// The ballot of a run of lanes.
+fn lanes_between(builder: &mut Builder, site: &Site, first: Bound, end: Bound) -> Result<ExprId> {
+    const BODY: &str = "
+        uvec4 low = uvec4(clamp(int(first) - ivec4(0, 32, 64, 96), 0, 32));
+        uvec4 high = uvec4(clamp(int(end) - ivec4(0, 32, 64, 96), 0, 32));
+        return (1u - (high >> 5u) << (high & 31u)) - (1u - (low >> 5u) << (low & 31u));";
+    let arguments = [first.build(builder.editor), end.build(builder.editor)];
+    let site = Site { result: TypeId::vector(Scalar::U32, 4), arguments: Exprs::new(), ..*site };
+    builder.call_source(
+        &Source { name: "lanesBetween", parameters: "first end", body: Body::Text(BODY) },
+        &site,
+        &arguments,
+    )
+}
+
+/// One of `gl_SubgroupEqMask` and its kin.
+pub(super) fn mask(builder: &mut Builder, site: &Site, first: Bound, end: Bound) -> Result<ExprId> {
+    let ballot = lanes_between(builder, site, first, end)?;
+    if site.result.is_vector() {
+        return Ok(ballot);
+    }
+    let low = builder.editor.components(ballot, 0, 2);
+    Ok(builder.editor.intrinsic_of(Op::Bitcast, &[low], site.result))
+}
+
+/// Counts the bits of a ballot that come before `end`.
+pub(super) fn count_bits(builder: &mut Builder, site: &Site, end: Bound) -> Result<ExprId> {
+    const BODY: &str = "ivec4 counts = bitCount(ballot); return uint(counts.x + counts.y + counts.z + counts.w);";
+    let lanes = lanes_between(builder, site, Bound::First, end)?;
+    let ballot = builder.editor.binary(BinaryOp::BitAnd, site.arguments[0], lanes);
+    builder.call_source(&Source { name: "countLanes", parameters: "ballot", body: Body::Text(BODY) }, site, &[ballot])
 }
 
 /// Reads the lane whose index is this one's `op` the second argument.
@@ -143,10 +179,10 @@ pub(super) enum Lanes {
 pub(super) fn combine(builder: &mut Builder, site: &Site, combine: Combine, lanes: Lanes) -> Result<ExprId> {
     let (editor, scalar) = (&mut *builder.editor, scalar_of(site.first));
     let identity = editor.literal(combine.identity(scalar), scalar);
-    let (identity, lane, zero, one) = (editor.splat(identity, site.first), lane(editor), editor.uint(0), editor.uint(1));
+    let (identity, lane) = (editor.splat(identity, site.first), lane(editor));
     let (first, end) = match lanes {
-        Lanes::Inclusive => (zero, editor.binary(BinaryOp::Add, lane, one)),
-        Lanes::Exclusive => (zero, lane),
+        Lanes::Inclusive => (Bound::First.build(editor), Bound::Next.build(editor)),
+        Lanes::Exclusive => (Bound::First.build(editor), lane),
         Lanes::Cluster => {
             let cluster = editor.binary(BinaryOp::Divide, lane, site.arguments[1]);
             let first = editor.binary(BinaryOp::Multiply, cluster, site.arguments[1]);

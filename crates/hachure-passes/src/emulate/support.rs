@@ -1,8 +1,8 @@
 //! Which functions and operators each target lacks.
 
 use hachure_ir::{
-    BinaryOp, Dialect, ExprId, ExprKind, ExprList, Module, Op, Scalar, Scalars, ShaderModel, Target, Type, TypeId,
-    UnaryOp,
+    BinaryOp, BuiltIn, Dialect, ExprId, ExprKind, ExprList, Module, Op, Scalar, Scalars, ShaderModel, Target, Type,
+    TypeId, UnaryOp,
 };
 use smallvec::SmallVec;
 
@@ -37,9 +37,21 @@ impl<'a> Support<'a> {
                 let grows = to.rows() > from.rows() || to.columns() > from.columns();
                 (Key::Resize, self.dialect.is_none() && grows || self.is_before(120, 100))
             }
+            ExprKind::Variable(id) if self.dialect.is_none() => {
+                let built_in = module[id].qualifiers.built_in?;
+                (Key::Read(built_in), self.computes(built_in))
+            }
             _ => return None,
         };
         missing.then_some(key)
+    }
+
+    /// Whether `built_in` is no variable in the target, but follows from its functions.
+    pub fn computes(self, built_in: BuiltIn) -> bool {
+        use BuiltIn::*;
+        matches!(self.target, Target::Hlsl(model) if model >= ShaderModel::V6_0)
+            && (matches!(built_in, SubgroupSize | SubgroupInvocationId)
+                || (SubgroupEqMask..=SubgroupLtMask64).contains(&built_in))
     }
 
     fn is_before(self, desktop: u16, es: u16) -> bool {

@@ -1,13 +1,13 @@
 //! What stands in for each function and operator, by the types of its arguments.
 
-use hachure_ir::{BinaryOp, Op, Scalar, Scalars, ShaderModel, Target};
+use hachure_ir::{BinaryOp, BuiltIn, Op, Scalar, Scalars, ShaderModel, Target};
 
 use super::{
     How, Key, Row, Site, aggregates,
     inline::{self, function, hlsl_unsigned, operator},
     matrices,
     source::{Body::*, Source},
-    subgroups::{self, Combine, Lanes::*, combine},
+    subgroups::{self, Bound::*, Combine, Lanes::*, combine},
 };
 
 fn always(_: &Site) -> bool {
@@ -68,6 +68,7 @@ macro_rules! rows {
         &[$(Row { key: rows!(@key $kind $($name)?), applies: $applies, how: rows!(@how $how) }),*]
     };
     (@key Operator $name:ident) => { Key::Operator(BinaryOp::$name) };
+    (@key Read $name:ident) => { Key::Read(BuiltIn::$name) };
     (@key Form $name:ident) => { Key::$name };
     (@key $name:ident) => { Key::Call(Op::$name) };
     (@how [$name:literal $parameters:literal $body:expr]) => {
@@ -314,15 +315,27 @@ pub(super) static ROWS: &[Row] = rows! {
     FwidthCoarse if always => (function, Op::Fwidth);
     FwidthFine if hlsl => ["fwidthFine" "p" Text("return abs(dFdxFine(p)) + abs(dFdyFine(p));")];
 
+    Read(SubgroupSize) if waves => (|builder, _| Ok(subgroups::lane_count(builder.editor)));
+    Read(SubgroupInvocationId) if waves => (|builder, _| Ok(subgroups::lane(builder.editor)));
+    Read(SubgroupEqMask) if waves => (subgroups::mask, This, Next);
+    Read(SubgroupGeMask) if waves => (subgroups::mask, This, Count);
+    Read(SubgroupGtMask) if waves => (subgroups::mask, Next, Count);
+    Read(SubgroupLeMask) if waves => (subgroups::mask, First, Next);
+    Read(SubgroupLtMask) if waves => (subgroups::mask, First, This);
+    Read(SubgroupEqMask64) if waves => (subgroups::mask, This, Next);
+    Read(SubgroupGeMask64) if waves => (subgroups::mask, This, Count);
+    Read(SubgroupGtMask64) if waves => (subgroups::mask, Next, Count);
+    Read(SubgroupLeMask64) if waves => (subgroups::mask, First, Next);
+    Read(SubgroupLtMask64) if waves => (subgroups::mask, First, This);
     Ballot64 if waves => ["ballot" "value" Text("return packUint2x32(subgroupBallot(value).xy);")];
     SubgroupAllEqual if waves => (subgroups::all_equal);
     SubgroupInverseBallot if waves => (subgroups::inverse_ballot);
     SubgroupBallotBitExtract if waves => ["hasLane" "ballot lane" Text(
         "return (ballot[lane / 32u] >> lane % 32u & 1u) != 0u;"
     )];
-    SubgroupBallotBitCount if waves => (subgroups::count_bits);
-    SubgroupBallotInclusiveBitCount if waves => (subgroups::count_bits);
-    SubgroupBallotExclusiveBitCount if waves => (subgroups::count_bits);
+    SubgroupBallotBitCount if waves => (subgroups::count_bits, Count);
+    SubgroupBallotInclusiveBitCount if waves => (subgroups::count_bits, Next);
+    SubgroupBallotExclusiveBitCount if waves => (subgroups::count_bits, This);
     SubgroupBallotFindLsb if waves => ["firstLane" "ballot" Text(
         "uvec4 found = uvec4(findLSB(ballot)) | uvec4(0u, 32u, 64u, 96u);
         return min(min(found.x, found.y), min(found.z, found.w));"

@@ -3,7 +3,7 @@
 //! A varying that the source matched by its semantic or its location is named after that, as the other stage's will be.
 
 use hachure_ir::{Module, Stage, Storage, Target, VariableId};
-use hachure_source::Result;
+use hachure_source::{Diagnostic, Result};
 
 use super::{
     Role,
@@ -32,14 +32,18 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         }
         let qualifiers = &mut module[id].qualifiers;
         let (location, component) = (qualifiers.location.take().unwrap_or(0), qualifiers.component.take());
-        // A geometry shader's inputs and outputs can't share their names, so the stage before it sets them apart.
-        let prefix = if (module.stage, module[id].storage) == (Stage::Geometry, Storage::Input) { "g" } else { "v" };
         let name = match (module[id].qualifiers.semantic, component) {
-            (Some(it), _) => format!("{prefix}_{}{}", module[it.name].to_ascii_uppercase(), it.index.unwrap_or(0)),
-            (None, Some(component @ 1..)) => format!("{prefix}_location{location}_{component}"),
-            (None, _) => format!("{prefix}_location{location}"),
+            (Some(it), _) => format!("v_{}{}", module[it.name].to_ascii_uppercase(), it.index.unwrap_or(0)),
+            (None, Some(component @ 1..)) => format!("v_location{location}_{component}"),
+            (None, _) => format!("v_location{location}"),
         };
-        rename(module, id, &name);
+        if module.stage == Stage::Vertex || module[id].storage == Storage::Input {
+            rename(module, id, &name);
+        } else {
+            let message = format!("the next stage will call this `{name}`, which is what an input here is called");
+            let advice = "translate the stages together with `hachure link`, or for `glsl410` or later";
+            lowering.warnings.push(*Diagnostic::warning(module[id].span, message).with_note(advice));
+        }
     }
     Ok(())
 }

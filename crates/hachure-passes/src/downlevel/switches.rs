@@ -1,0 +1,226 @@
+//! `switch` becomes `if`s, in the versions that lack it.
+
+use std::mem;
+
+use hachure_ir::{
+    Arm, BinaryOp, Block, Case, Constructs, Editor, ExprId, ExprKind, Flags, Module, Rewrite, Stmt, StmtKind, Storage,
+    always_jumps, last_statement,
+};
+use hachure_source::Result;
+use rustc_hash::FxHashMap;
+
+use super::{counted_loop, is_before, loops::flag};
+use crate::Lowering;
+
+pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
+    if !lowering.module.usage.has(Constructs::SWITCH) || !is_before(lowering.target, 130, 300) {
+        return Ok(());
+    }
+    lowering.module.rewrite(&mut Switches)
+}
+
+struct Switches;
+
+/// Labels in a row, and the statements after them.
+#[derive(Default)]
+struct Group {
+    labels: Vec<ExprId>,
+    is_default: bool,
+    body: Block,
+    falls_through: bool,
+}
+
+impl Rewrite for Switches {
+    fn statement(&mut self, editor: &mut Editor<'_>, statement: Stmt) -> Result<()> {
+        let StmtKind::Switch { selector, mut cases, .. } = statement.kind else {
+            editor.push(statement);
+            return Ok(());
+        };
+        let shared = share_declarations(editor, &mut cases);
+        let groups = group(cases);
+        let mut block = editor.nested(|editor| {
+            shared.iter().for_each(|declaration| editor.push(declaration.clone()));
+            if groups.iter().any(|group| group.falls_through) {
+                emit_sequence(editor, selector, groups);
+            } else {
+                emit_chain(editor, selector, groups);
+            }
+            Ok(())
+        })?;
+        if has_jump(&block, Jump::Break) {
+            // A loop that runs once gives the `break`s something to leave, but would also catch a `continue`.
+            let continues = has_jump(&block, Jump::Continue).then(|| flag(editor, "continues", false));
+            continues.into_iter().for_each(|continues| divert_continues(editor, &mut block, continues));
+            let once = counted_loop(editor, 1, |_, _| block);
+            editor.push(once);
+            if let Some(continues) = continues {
+                let resume = vec![editor.statement(StmtKind::Continue)];
+                editor.emit(StmtKind::branch(continues, resume, Vec::new()));
+            }
+        } else if shared.is_empty() {
+            block.into_iter().for_each(|statement| editor.push(statement));
+        } else {
+            editor.emit(StmtKind::Scope(block));
+        }
+        Ok(())
+    }
+}
+
+/// Takes out the declarations of the variables that a later case uses, and leaves assignments in their places.
+fn share_declarations(module: &mut Module, cases: &mut [Case]) -> Block {
+    let mut last_user = FxHashMap::default();
+    for (at, case) in cases.iter().enumerate() {
+        module.walk_block(&case.body, &mut |expr| {
+            if let ExprKind::Variable(id) = module[expr].kind {
+                last_user.insert(id, at);
+            }
+        });
+    }
+    let mut shared = Vec::new();
+    for (at, case) in cases.iter_mut().enumerate() {
+        case.body.retain_mut(|statement| {
+            let StmtKind::Declare(id) = statement.kind else { return true };
+            if last_user.get(&id).is_none_or(|&user| user <= at) {
+                return true;
+            }
+            shared.push(statement.clone());
+            module[id].qualifiers.flags -= Flags::IMMUTABLE;
+            let is_constant = module[id].storage == Storage::Constant;
+            let Some(mut value) = module[id].initializer.take_if(|_| !is_constant) else { return false };
+            let mut steps = Vec::new();
+            if module[value].has_effects() {
+                let result = module.temporary(value);
+                steps.push(module.statement(StmtKind::Declare(result)));
+                value = module.variable(result);
+            }
+            statement.kind = StmtKind::assign(module.variable(id), value);
+            if !steps.is_empty() {
+                steps.push(statement.clone());
+                statement.kind = StmtKind::Scope(steps);
+            }
+            true
+        });
+    }
+    shared
+}
+
+fn group(cases: Vec<Case>) -> Vec<Group> {
+    let (mut groups, mut group, count) = (Vec::new(), Group::default(), cases.len());
+    for (at, mut case) in cases.into_iter().enumerate() {
+        group.labels.extend(case.label);
+        group.is_default |= case.label.is_none();
+        let (is_empty, is_last) = (last_statement(&case.body).is_none(), at + 1 == count);
+        group.body.append(&mut case.body);
+        if !is_empty || is_last {
+            group.falls_through = !is_last && !always_jumps(&group.body);
+            if !group.falls_through {
+                drop_final_breaks(&mut group.body);
+            }
+            groups.push(mem::take(&mut group));
+        }
+    }
+    groups
+}
+
+/// Removes the `break`s that nothing in `block` comes after.
+fn drop_final_breaks(block: &mut Block) {
+    let Some(last) = block.iter().rposition(|it| !matches!(it.kind, StmtKind::Comments(_))) else { return };
+    match &mut block[last].kind {
+        StmtKind::Break => drop(block.remove(last)),
+        kind @ (StmtKind::Scope(_) | StmtKind::If { .. }) => kind.for_each_block_mut(drop_final_breaks),
+        _ => {}
+    }
+    if let [Stmt { kind: StmtKind::Scope(inner), .. }] = &mut block[..] {
+        *block = mem::take(inner);
+    }
+}
+
+/// One `if` with an arm for each group.
+fn emit_chain(editor: &mut Editor<'_>, selector: ExprId, groups: Vec<Group>) {
+    let (selector, mut arms, mut otherwise) = (editor.bind(selector), Vec::new(), Vec::new());
+    for group in groups {
+        if group.is_default {
+            otherwise = group.body;
+        } else {
+            arms.push(Arm { condition: is_any_of(editor, selector, &group.labels), body: group.body });
+        }
+    }
+    editor.emit(if arms.is_empty() {
+        StmtKind::Scope(otherwise)
+    } else {
+        StmtKind::If { arms, otherwise, hint: None }
+    });
+}
+
+/// An `if` for each group, on a flag that stays set while one falls into the next.
+fn emit_sequence(editor: &mut Editor<'_>, selector: ExprId, groups: Vec<Group>) {
+    let selector = editor.capture(selector);
+    let others: Vec<_> = groups.iter().filter(|it| !it.is_default).flat_map(|it| it.labels.iter().copied()).collect();
+    let (matched, mut is_fallen_into) = (flag(editor, "matched", false), false);
+    for group in groups {
+        let mut condition = is_any_of(editor, selector, if group.is_default { &others } else { &group.labels });
+        if group.is_default {
+            condition = editor.not(condition);
+        }
+        if is_fallen_into {
+            condition = editor.binary(BinaryOp::Or, matched, condition);
+        }
+        if group.falls_through {
+            editor.emit(StmtKind::assign(matched, condition));
+            condition = matched;
+        }
+        is_fallen_into = group.falls_through;
+        editor.emit(StmtKind::branch(condition, group.body, Vec::new()));
+    }
+}
+
+fn is_any_of(module: &mut Module, selector: ExprId, labels: &[ExprId]) -> ExprId {
+    /// Beyond this many, halving keeps the expression shallow.
+    const MOST_CHAINED: usize = 16;
+    match *labels {
+        [] => module.bool(false),
+        [label] => module.binary(BinaryOp::Equal, selector, label),
+        _ => {
+            let (left, right) =
+                labels.split_at(if labels.len() > MOST_CHAINED { labels.len() / 2 } else { labels.len() - 1 });
+            let (left, right) = (is_any_of(module, selector, left), is_any_of(module, selector, right));
+            module.binary(BinaryOp::Or, left, right)
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Jump {
+    Break,
+    Continue,
+}
+
+/// Whether `block`, which has no switches, has such a jump for a statement around it.
+pub(super) fn has_jump(block: &[Stmt], jump: Jump) -> bool {
+    block.iter().any(|statement| match &statement.kind {
+        StmtKind::Break => jump == Jump::Break,
+        StmtKind::Continue => jump == Jump::Continue,
+        StmtKind::Loop(_) => false,
+        kind => {
+            let mut found = false;
+            kind.for_each_block(|inner| found = found || has_jump(inner, jump));
+            found
+        }
+    })
+}
+
+/// Has each `continue` set a flag and `break` instead.
+fn divert_continues(module: &mut Module, block: &mut Block, continues: ExprId) {
+    for mut statement in mem::take(block) {
+        match &mut statement.kind {
+            StmtKind::Continue => {
+                let yes = module.bool(true);
+                block.push(module.statement(StmtKind::assign(continues, yes)));
+                statement.kind = StmtKind::Break;
+            }
+            StmtKind::Loop(_) => {}
+            kind => kind.for_each_block_mut(|inner| divert_continues(module, inner, continues)),
+        }
+        block.push(statement);
+    }
+}

@@ -1,0 +1,74 @@
+//! `uint` becomes `int` in the versions that have no other integer.
+//!
+//! They promise nothing about an integer's overflow, so only code that plainly counts on all 32 bits is refused.
+
+use hachure_ir::{
+    Editor, ExprId, ExprKind, Module, Op, Rewrite, Scalar, Scalars, Target, TypeId, UnaryOp, intrinsic::Traits,
+};
+use hachure_source::{GlslVersion, Result};
+
+use super::is_before;
+use crate::{Lowering, retype};
+
+/// Hardware of that age may keep an integer in a `float`, which counts exactly up to here.
+const LARGEST: u64 = 1 << 24;
+
+pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
+    let module = &mut *lowering.module;
+    if !is_before(lowering.target, 130, 300)
+        || !module.usage.scalars.has(Scalar::U32) && !retype::is_declared(module, is_uint)
+    {
+        return Ok(());
+    }
+    retype::declarations(module, signed);
+    module.rewrite(&mut Signed { target: lowering.target })
+}
+
+fn is_uint(ty: TypeId) -> bool {
+    ty.is_of(Scalars::of(&[Scalar::U32]))
+}
+
+fn signed(module: &mut Module, ty: TypeId) -> TypeId {
+    let innermost = module.types.innermost(ty);
+    if is_uint(innermost) { module.types.with_innermost(ty, innermost.with_scalar(Scalar::I32)) } else { ty }
+}
+
+struct Signed {
+    target: Target,
+}
+
+impl Rewrite for Signed {
+    fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
+        let is_unsigned = is_uint(editor.ty(expr));
+        let is_large =
+            || editor.evaluate(expr).is_some_and(|it| it.components().iter().any(|it| it.as_u64() > LARGEST));
+        let what = match editor[expr].kind {
+            ExprKind::Intrinsic(..) if editor[expr].is_constant() && !is_unsigned => {
+                return editor.fold(expr).map(|folded| editor.visit(self, folded)).transpose();
+            }
+            _ if is_unsigned && editor[expr].is_constant() && is_large() => "an unsigned integer as large as this",
+            ExprKind::Unary(UnaryOp::Negate | UnaryOp::Complement, _) if is_unsigned => "unsigned wrap-around",
+            ExprKind::Intrinsic(Op::Min | Op::Max | Op::Clamp | Op::Dot | Op::Pick, _) => return Ok(None),
+            ExprKind::Intrinsic(op, arguments)
+                if (op.is(Traits::HIGH_PRECISION) || !editor.ty(expr).is_of(Scalars::BOOL))
+                    && (is_unsigned || editor[arguments].iter().any(|&it| is_uint(editor.ty(it)))) =>
+            {
+                "this function of unsigned integers"
+            }
+            _ => return Ok(None),
+        };
+        let is_es = matches!(self.target, Target::Glsl(version) if version.is_es());
+        let able = if is_es { GlslVersion::es(300) } else { GlslVersion::desktop(330) };
+        Err(self.target.lacks(editor.span, what, Target::Glsl(able)))
+    }
+
+    fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
+        let (kind, old) = (editor[expr].kind, editor.ty(expr));
+        let ty = signed(editor, old);
+        Ok(match kind {
+            ExprKind::Convert(operand) if editor.ty(operand) == ty => operand,
+            _ if ty == old => expr,
+            _ => editor.rebuild(expr, kind, ty),
+        })
+    }
+}
