@@ -78,11 +78,11 @@ fn skip_number(bytes: &[u8], start: usize) -> usize {
     skip_word(bytes, at)
 }
 
-/// The end of the string or character at `start`, if it closes on its line.
-fn skip_quoted(bytes: &[u8], start: usize) -> Option<usize> {
+/// The end of the string at `start`, if it closes on its line.
+fn skip_string(bytes: &[u8], start: usize) -> Option<usize> {
     let mut at = start + 1;
     loop {
-        at += memchr3(bytes[start], b'\\', b'\n', bytes.get(at..)?)?;
+        at += memchr3(b'"', b'\\', b'\n', bytes.get(at..)?)?;
         match bytes[at] {
             b'\n' => return None,
             b'\\' => at += 2,
@@ -138,8 +138,10 @@ pub(crate) fn scan(bytes: &[u8], start: usize) -> (TokenKind, usize) {
         b'>' if ahead(1) == b'>' && ahead(2) == b'=' => (ShiftRightAssign, 3),
         b'>' if ahead(1) == b'>' => (ShiftRight, 2),
         b'>' => or_assign(Greater, GreaterEqual),
-        quote @ (b'"' | b'\'') => match skip_quoted(bytes, start) {
-            Some(end) => return (if quote == b'"' { String } else { Character }, end),
+        b'\'' if ahead(2) == b'\'' && !matches!(ahead(1), b'\\' | b'\n') => (Character, 3),
+        b'\'' if ahead(3) == b'\'' && ahead(1) == b'\\' => (Character, 4),
+        b'"' => match skip_string(bytes, start) {
+            Some(end) => return (String, end),
             // Taking the rest of the line keeps a line of open quotes from being scanned again and again.
             None => return (Stray, skip_while(bytes, start, |byte| byte != b'\n')),
         },

@@ -1,1 +1,54 @@
 //! Translates GLSL and HLSL shaders between dialects, with reflection and host bindings.
+//!
+//! ```no_run
+//! use hachure::Source;
+//!
+//! let source = Source::new("tint.frag", "
+//!     precision mediump float;
+//!     uniform vec4 tint;
+//!     void main() { gl_FragColor = tint; }
+//! ");
+//! let hlsl = hachure::translate(&source, "hlsl50".parse()?)?;
+//! println!("{hlsl}");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Shader`] is parsed once, and then gives any number of translations:
+//!
+//! ```no_run
+//! use hachure::{Options, ReadOptions, Shader, Source, Target};
+//!
+//! let reading = ReadOptions::default().define("LIGHTS", "4").include("shaders/lib");
+//! let shader = Shader::parse(&Source::read("shaders/pbr.vert")?, &reading)?;
+//! eprint!("{}", shader.warnings());
+//!
+//! let translation = shader.translate(Target::Vulkan, &Options { flip_y: true, ..Options::default() })?;
+//! println!("{}", translation.code()?);
+//! # Ok::<(), hachure::Error>(())
+//! ```
+
+mod code;
+mod detect;
+mod error;
+pub mod files;
+mod messages;
+mod read;
+mod route;
+pub mod settings;
+mod shader;
+mod source;
+
+pub use code::Code;
+pub use error::{Error, Result};
+pub use hachure_ir::{Op, ShaderModel, Stage, Target, VulkanVersion};
+pub use hachure_passes::{Bindings, DepthRange, Identifiers, Options, ResourceKind, Slot};
+pub use hachure_source::{GlslVersion, IncludeRequest, Includes, Location, Profile, Severity, SourceFile};
+pub use messages::{Message, MessageFormat, Messages};
+pub use read::{Preprocessed, preprocess};
+pub use shader::{Shader, Translation};
+pub use source::{HlslVersion, IncludeScope, Language, ReadOptions, Source};
+
+/// Translates `source` with the default options, and drops any warnings.
+pub fn translate(source: &Source, target: Target) -> Result<Code> {
+    Shader::parse(source, &ReadOptions::default())?.into_translation(target, &Options::default())?.code()
+}

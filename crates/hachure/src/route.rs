@@ -1,0 +1,87 @@
+//! Picks the front end, the lowering and the printer.
+#![allow(unused)]
+
+use hachure_back::PrintOptions;
+// WIRE pub(crate) use hachure_front::Input;
+pub(crate) struct Input<'a> {
+    pub unit: &'a hachure_source::Preprocessed,
+    pub sources: &'a SourceMap,
+    pub symbols: hachure_source::Symbols,
+    pub stage: hachure_ir::Stage,
+    pub keep_comments: bool,
+}
+use hachure_ir::{Api, Dialect, Module, Target};
+use hachure_passes::{Lowering, Options};
+use hachure_source::{Diagnostic, Result, SourceMap, Span};
+
+use crate::{Code, HlslVersion, ReadOptions};
+
+fn missing(what: &str) -> Box<Diagnostic> {
+    Diagnostic::error(Span::NONE, format!("this build has no {what}"))
+}
+
+pub(crate) fn glsl_macro(name: &str, dialect: Dialect) -> Option<i64> {
+    // WIRE hachure_front::glsl::predefined_macro(name, dialect)
+    None
+}
+
+pub(crate) fn parse_glsl(input: Input<'_>, api: Api, strict: bool, messages: &mut Vec<Diagnostic>) -> Option<Module> {
+    // WIRE hachure_front::glsl::parse(input, hachure_front::glsl::Options { api, strict }, messages)
+    {
+        messages.push(*missing("GLSL front end"));
+        None
+    }
+}
+
+pub(crate) fn parse_hlsl(
+    input: Input<'_>,
+    entry: &str,
+    options: &ReadOptions,
+    by_registers: bool,
+    messages: &mut Vec<Diagnostic>,
+) -> Option<Module> {
+    // WIRE use hachure_front::hlsl::{self, BindingSource, Version};
+    // let version = if options.hlsl_version == HlslVersion::V2018 { Version::V2018 } else { Version::V2021 };
+    // let bindings = if by_registers { BindingSource::Registers } else { BindingSource::Vulkan };
+    // hlsl::parse(input, &hlsl::Options { entry, version, native_16_bit_types: options.enable_16bit_types, bindings }, messages)
+    {
+        messages.push(*missing("HLSL front end"));
+        None
+    }
+}
+
+pub(crate) fn lower(
+    module: &mut Module,
+    target: Target,
+    options: &Options,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<()> {
+    // WIRE let compile_helpers = hachure_front::glsl::compile_helpers;
+    let compile_helpers: hachure_passes::HelperCompiler = |_, _, _| Err(missing("helper compiler"));
+
+    let lowering = &mut Lowering { module, target, options, compile_helpers, warnings };
+    match target {
+        // WIRE Target::Glsl(_) | Target::Vulkan => hachure_passes::glsl::lower(lowering),
+
+        // WIRE Target::Hlsl(_) => hachure_passes::hlsl::lower(lowering),
+
+        // WIRE Target::Spirv => hachure_passes::spirv::lower(lowering),
+        _ => Err(missing("lowering for this target")),
+    }
+}
+
+pub(crate) fn print(module: &Module, target: Target, options: &Options, sources: &SourceMap) -> Result<Code> {
+    let locate = |span| {
+        let location = sources.locate(span);
+        (location.file.to_owned(), location.line)
+    };
+    let printing = PrintOptions { lines: options.line_directives.then_some(&locate), strip_comments: options.strip };
+    match target {
+        // WIRE Target::Glsl(_) | Target::Vulkan => hachure_back::glsl::print(module, target, &printing).map(Code::Text),
+
+        // WIRE Target::Hlsl(_) => hachure_back::hlsl::print(module, target, &printing).map(Code::Text),
+
+        // WIRE Target::Spirv => hachure_back::spirv::write(module, ..).map(Code::Words),
+        _ => Err(missing("printer for this target")),
+    }
+}

@@ -1,0 +1,2 @@
+// run: preprocess
+#include "lib/ring.hlsl"

@@ -1,0 +1,5 @@
+#ifndef GUARDED
+#define GUARDED
+#include "once.hlsl"
+guarded(__FILE__, __LINE__)
+#endif
