@@ -7,6 +7,7 @@ mod loops;
 mod matrices;
 mod nested_arrays;
 mod switches;
+mod textures;
 mod unsigned;
 
 use hachure_ir::{Scalars, Target, TypeId};
@@ -20,6 +21,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     // Types come first, since what is missing for a function depends on the types that it is left with.
     lowering.run("matrices", matrices::run)?;
     lowering.run("unsigned integers", unsigned::run)?;
+    lowering.run("1D textures", textures::run)?;
     lowering.run("emulate", emulate::run)?;
     if !is_before(lowering.target, 430, u16::MAX) {
         return Ok(());

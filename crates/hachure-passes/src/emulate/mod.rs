@@ -5,6 +5,7 @@
 //! every helper after those that it calls.
 
 mod aggregates;
+mod gather;
 mod inline;
 mod matrices;
 mod source;
@@ -50,10 +51,12 @@ enum Key {
     Complement,
     Diagonal,
     Resize,
+    Gather,
 }
 
 /// One use of something that the target lacks.
 struct Site {
+    expr: ExprId,
     key: Key,
     target: Target,
     arguments: Exprs,
@@ -86,7 +89,7 @@ fn replacement(module: &Module, support: Support, expr: ExprId) -> Option<(Site,
     let mut arguments = Exprs::new();
     module.for_each_operand(module[expr].kind, |operand| arguments.push(operand));
     let first = module.ty(arguments.first().copied().unwrap_or(expr));
-    let site = Site { key, target: support.target, arguments, first, result: module.ty(expr) };
+    let site = Site { expr, key, target: support.target, arguments, first, result: module.ty(expr) };
     let row = table::ROWS.iter().find(|row| row.key == key && (row.applies)(&site))?;
     Some((site, &row.how))
 }

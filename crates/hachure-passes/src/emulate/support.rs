@@ -1,8 +1,8 @@
 //! Which functions and operators each target lacks.
 
 use hachure_ir::{
-    BinaryOp, BuiltIn, Dialect, ExprId, ExprKind, ExprList, Module, Op, Scalar, Scalars, ShaderModel, Target, Type,
-    TypeId, UnaryOp,
+    BinaryOp, BuiltIn, Dialect, Dimension, ExprId, ExprKind, ExprList, Module, Op, Scalar, Scalars, ShaderModel,
+    Target, TextureCall, TextureOp, Type, TypeId, UnaryOp,
 };
 use smallvec::SmallVec;
 
@@ -41,6 +41,9 @@ impl<'a> Support<'a> {
                 let built_in = module[id].qualifiers.built_in?;
                 (Key::Read(built_in), self.computes(built_in))
             }
+            ExprKind::Texture(TextureOp::Gather, ..) => {
+                (Key::Gather, self.lacks_gather(module, module.texture_call(expr)?))
+            }
             _ => return None,
         };
         missing.then_some(key)
@@ -74,6 +77,14 @@ impl<'a> Support<'a> {
             }
             _ => false,
         }
+    }
+
+    /// Only gathers from 2D textures count, since no others can be replaced.
+    fn lacks_gather(self, module: &Module, call: TextureCall) -> bool {
+        let has_free_offset = call.offset.is_some_and(|it| !module.ty(it).is_numeric() || !module[it].is_constant());
+        self.is_before(400, if has_free_offset { 320 } else { 310 })
+            && call.sparse_texel.is_none()
+            && module.types.as_texture(module.ty(call.texture)).is_some_and(|it| it.dimension == Dimension::D2)
     }
 
     fn lacks_function(self, module: &Module, op: Op, arguments: ExprList) -> bool {

@@ -3,7 +3,7 @@
 use hachure_ir::{BinaryOp, BuiltIn, Op, Scalar, Scalars, ShaderModel, Target};
 
 use super::{
-    How, Key, Row, Site, aggregates,
+    How, Key, Row, Site, aggregates, gather,
     inline::{self, function, hlsl_unsigned, operator},
     matrices,
     source::{Body::*, Source},
@@ -93,6 +93,7 @@ pub(super) static ROWS: &[Row] = rows! {
     Operator(BitXor) if always => (inline::bit_operator);
     Form(Complement) if always => (inline::complement);
     Form(Diagonal) if always => (inline::diagonal);
+    Form(Gather) if bits => (gather::gather);
     Form(Resize) if always => ["resize_" "m" Made(matrices::resize)];
 
     Radians if always => ["radians" "angle" Text("return angle * 0.017453292519943295#;")];
