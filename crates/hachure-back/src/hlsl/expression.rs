@@ -1,0 +1,107 @@
+//! The expressions that HLSL spells in its own way.
+
+use hachure_ir::{
+    BinaryOp, BufferForm, ExprFlags, ExprId, ExprKind, Letters, NativeForm, Op, Scalar, StructKind, Target, TypeId,
+};
+use hachure_source::Span;
+
+use super::Hlsl;
+use crate::text::{Expressions, Precedence, Printer};
+
+impl Hlsl<'_> {
+    pub(super) fn own_expression(&mut self, expr: ExprId, context: Precedence) {
+        let module = self.module;
+        let node = &module[expr];
+        match node.kind {
+            ExprKind::Variable(id) => self.name(module[id].name),
+            ExprKind::Member(base, _) if self.is_buffer_object(module.ty(base)) => self.expression(base, context),
+            ExprKind::Swizzle(base, swizzle) if swizzle.letters == Letters::Texture => {
+                self.expression(base, Precedence::Postfix);
+                self.push(".");
+                self.out.extend(swizzle.components().iter().map(|&it| ['x', 'y', 'z', 'w'][usize::from(it)]));
+            }
+            // The IR's columns are HLSL's rows, so the factors change places.
+            ExprKind::Binary(BinaryOp::MatrixProduct, left, right) => self.call("mul", &[right, left]),
+            ExprKind::Binary(BinaryOp::Xor, left, right) => self.infix(BinaryOp::NotEqual, left, right, context),
+            ExprKind::Splat(value) | ExprKind::Resize(value) => self.cast(node.ty, Some(value), context),
+            ExprKind::Convert(value) if node.ty.is_matrix() => self.cast(node.ty, Some(value), context),
+            ExprKind::Zero => self.cast(node.ty, None, context),
+            ExprKind::Construct(parts) if node.ty.is_numeric() => {
+                self.type_name(node.ty);
+                self.push("(");
+                self.list(&module[parts], |printer, &part| match module[part].kind {
+                    ExprKind::Convert(value) if module[part].flags.contains(ExprFlags::IMPLICIT) => {
+                        printer.expression(value, Precedence::Any);
+                    }
+                    _ => printer.expression(part, Precedence::Any),
+                });
+                self.push(")");
+            }
+            ExprKind::Intrinsic(op, arguments) => self.intrinsic(expr, op, &module[arguments], context),
+            ExprKind::Native(NativeForm::Method, name, arguments) if module[name].ends_with("<>") => {
+                self.expression(module[arguments][0], Precedence::Postfix);
+                self.push(".");
+                self.push(module[name].trim_end_matches('>'));
+                self.type_name(node.ty);
+                self.dimensions(node.ty, None);
+                self.call(">", &module[arguments][1..]);
+            }
+            ExprKind::Construct(_) | ExprKind::Diagonal(_) | ExprKind::Length(_) | ExprKind::Texture(..) => {
+                self.refuse(node.span, "this expression here");
+            }
+            _ => self.common_expression(expr, context),
+        }
+    }
+
+    /// Reports something that lowering has left, and that HLSL has no words for.
+    #[cold]
+    pub(super) fn refuse(&mut self, span: Span, what: &str) {
+        let error = Target::Hlsl(self.model).lacks(span, what, Target::Vulkan);
+        self.fail(error);
+    }
+
+    /// Whether `ty` is a buffer that stands for its one member.
+    #[inline]
+    fn is_buffer_object(&self, ty: TypeId) -> bool {
+        self.module.types.as_struct(ty).is_some_and(|id| {
+            matches!(self.module[id].kind, StructKind::Buffer(_, form) if !matches!(form, BufferForm::Members | BufferForm::TextureBuffer))
+        })
+    }
+
+    /// Writes `(type)value`, or `(type)0`.
+    fn cast(&mut self, ty: TypeId, value: Option<ExprId>, context: Precedence) {
+        self.parenthesize(context > Precedence::Unary, |printer| {
+            printer.push("(");
+            printer.type_name(ty);
+            printer.dimensions(ty, None);
+            printer.push(")");
+            match value {
+                Some(value) => printer.expression(value, Precedence::Unary),
+                None => printer.push("0"),
+            }
+        });
+    }
+
+    fn intrinsic(&mut self, expr: ExprId, op: Op, arguments: &[ExprId], context: Precedence) {
+        use BinaryOp::*;
+        let node = &self.module[expr];
+        let name = match (op, node.ty.scalar()) {
+            _ if (Op::LessThan..=Op::NotEqual).contains(&op) => {
+                let op = [Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual][op as usize - Op::LessThan as usize];
+                return self.infix(op, arguments[0], arguments[1], context);
+            }
+            (Op::Bitcast, Some(Scalar::F32)) => "asfloat",
+            (Op::Bitcast, Some(Scalar::I32)) => "asint",
+            (Op::Bitcast, Some(Scalar::U32)) => "asuint",
+            (Op::Bitcast, Some(Scalar::F16)) => "asfloat16",
+            (Op::Bitcast, Some(Scalar::I16)) => "asint16",
+            (Op::Bitcast, Some(Scalar::U16)) => "asuint16",
+            (Op::Fma, Some(Scalar::F64)) => "fma",
+            _ => op.row().hlsl,
+        };
+        if name.is_empty() {
+            return self.refuse(node.span, "this operation here");
+        }
+        self.call(name, arguments);
+    }
+}

@@ -1,0 +1,184 @@
+//! The one walk over the code, which hands each construct that HLSL says differently to the file that knows it.
+
+use hachure_ir::{
+    BinaryOp, Editor, ExprId, ExprKind, Exprs, FunctionId, Op, Rewrite, Scalars, ShaderModel, Stmt, StmtKind, Target,
+    TextureOp, TypeId, intrinsic::Traits,
+};
+use hachure_source::Result;
+
+use super::{Model, arguments, control, entry, entry::Entry, intrinsics, memory, textures, users::Users};
+
+pub(super) struct Code<'a> {
+    pub(super) model: Model,
+    pub(super) entry: &'a Entry,
+    pub(super) users: &'a Users,
+    /// The initializer of the local being declared, where a constructor can stay as a list in braces.
+    pub(super) initializer: Option<ExprId>,
+    /// The function that constructs each struct, by its index.
+    pub(super) constructors: Vec<Option<FunctionId>>,
+}
+
+impl Rewrite for Code<'_> {
+    #[inline]
+    fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
+        match editor[expr].kind {
+            ExprKind::Literal(_) => Ok(Some(expr)),
+            ExprKind::Variable(id) => match self.entry.value_of(id) {
+                Some(value) => Ok(Some(value)),
+                None => self.whole_array(editor, expr),
+            },
+            ExprKind::Index(base, index) => match self.entry.arrayed(editor, base) {
+                Some((array, port)) => {
+                    let index = editor.visit(self, index)?;
+                    Ok(Some(entry::element(editor, array, index, port)))
+                }
+                None => Ok(None),
+            },
+            ExprKind::Construct(_) if self.initializer.take() == Some(expr) => self.braces(editor, expr).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    #[inline]
+    fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
+        let ty = editor.ty(expr);
+        match editor[expr].kind {
+            ExprKind::Swizzle(base, swizzle) => Ok(narrow(editor, expr, base, swizzle)),
+            ExprKind::Convert(value) => Ok(match editor[value].kind {
+                // A system value is a `uint` that the IR holds as an `int`.
+                ExprKind::Convert(inner)
+                    if ty == TypeId::UINT && editor.ty(inner) == ty && editor.ty(value) == TypeId::INT =>
+                {
+                    inner
+                }
+                _ => expr,
+            }),
+            ExprKind::Binary(op, left, right) => Ok(operator(editor, expr, op, left, right)),
+            ExprKind::Index(base, _) | ExprKind::Member(base, _) if !editor.ty(base).is_numeric() => {
+                match memory::bytes_at(editor, expr) {
+                    Some(place) => memory::load(editor, self.model, place),
+                    None => self.part_of_aggregate(editor, expr, base),
+                }
+            }
+            ExprKind::Construct(_) | ExprKind::Select(..) if !ty.is_numeric() => self.aggregate(editor, expr),
+            ExprKind::Length(array) => memory::length(editor, self.model, array),
+            ExprKind::Intrinsic(op, arguments) => intrinsics::lower(editor, self, expr, op, arguments),
+            ExprKind::Texture(..) => textures::lower(editor, self.model, expr),
+            ExprKind::Call(_, list) => Ok(self.lists_to_values(editor, expr, list)),
+            _ => Ok(expr),
+        }
+    }
+
+    #[inline]
+    fn enter_statement(&mut self, editor: &mut Editor<'_>, statement: Stmt) -> Result<Option<Stmt>> {
+        let (root, declared) = match statement.kind {
+            StmtKind::Declare(id) => {
+                self.initializer = editor[id].initializer;
+                (self.initializer, Some(id))
+            }
+            StmtKind::Evaluate(expr) => (Some(expr), None),
+            StmtKind::Assign { target, value, .. } if !matches!(editor[target].kind, ExprKind::Variable(_)) => {
+                return Ok((!memory::store(editor, self, target, value)?).then_some(statement));
+            }
+            _ => (None, None),
+        };
+        let Some(call) = root.filter(|&root| editor[root].has_effects()) else { return Ok(Some(statement)) };
+        match editor[call].kind {
+            ExprKind::Intrinsic(op, _) if op.is(Traits::ATOMIC) => memory::atomic(editor, self, call, declared)?,
+            ExprKind::Texture(TextureOp::Atomic(_), ..) => memory::atomic(editor, self, call, declared)?,
+            _ => return arguments::copy_out(editor, self, statement, call),
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn statement(&mut self, editor: &mut Editor<'_>, mut statement: Stmt) -> Result<()> {
+        match statement.kind {
+            StmtKind::Return(None) if editor.function == Some(self.entry.function) => self.entry.leave(editor),
+            // What is left of an operation that became statements.
+            StmtKind::Evaluate(expr) if !editor[expr].has_effects() => {}
+            StmtKind::Switch { .. } => control::switch(editor, statement),
+            StmtKind::Assign { target, value, style } => {
+                let value = self.list_to_value(editor, value);
+                statement.kind = StmtKind::Assign { target, value, style };
+                if self.model.0 < ShaderModel::V6_0 {
+                    control::store(editor, statement);
+                } else {
+                    editor.push(statement);
+                }
+            }
+            StmtKind::Return(Some(value)) => {
+                let value = self.list_to_value(editor, value);
+                editor.emit(StmtKind::Return(Some(value)));
+            }
+            _ => editor.push(statement),
+        }
+        Ok(())
+    }
+}
+
+impl Code<'_> {
+    /// The values of all the vertices, if `expr` is an arrayed input.
+    fn whole_array(&self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
+        let Some((array, port)) = self.entry.arrayed(editor, expr) else { return Ok(None) };
+        if editor[port.variable].storage == hachure_ir::Storage::Output {
+            return Err(self.model.lacks(editor.span, "the outputs of all vertices as one array", Target::Vulkan));
+        }
+        let (ty, last) = (editor.ty(expr), super::stages::input_vertices(editor) - 1);
+        let elements: Exprs = (0..editor.part_count(ty))
+            .map(|index| {
+                let index = editor.int(index.min(last) as i32);
+                entry::element(editor, array, index, port)
+            })
+            .collect();
+        let elements = editor.list(&elements);
+        Ok(Some(editor.add(ExprKind::Construct(elements), ty)))
+    }
+}
+
+/// Undoes the widening of a texel or system value, where a swizzle picks only what was there before.
+fn narrow(editor: &mut Editor<'_>, expr: ExprId, base: ExprId, swizzle: hachure_ir::Swizzle) -> ExprId {
+    let ExprKind::Construct(parts) = editor[base].kind else { return expr };
+    let (picked, first) = (swizzle.components(), editor[parts][0]);
+    let size = editor.ty(first).rows();
+    if picked.windows(2).all(|pair| pair[0] + 1 == pair[1]) && (picked[0] >= size || picked.len() == size.into()) {
+        editor.components(base, picked[0], picked.len() as u8)
+    } else if picked.iter().all(|&component| component < size) {
+        editor.swizzle(first, swizzle)
+    } else {
+        expr
+    }
+}
+
+fn operator(editor: &mut Editor<'_>, expr: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
+    let ty = editor.ty(expr);
+    let Some(scalar) = ty.scalar().filter(|scalar| scalar.is_signed()) else { return expr };
+    if matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) && editor.ty(right).is_of(Scalars::UNSIGNED) {
+        // An unsigned count would make an unsigned value of a literal, and in FXC of anything.
+        let count = editor.convert(right, scalar);
+        return editor.binary(op, left, count);
+    }
+    if editor[expr].is_constant() && wide_value(editor, expr).is_some_and(|value| i32::try_from(value).is_err()) {
+        return editor.fold(expr).unwrap_or(expr);
+    }
+    expr
+}
+
+/// What HLSL makes of arithmetic on `int` literals, which it does in 64 bits.
+fn wide_value(editor: &Editor<'_>, expr: ExprId) -> Option<i64> {
+    let operand = |operand: ExprId| editor.evaluate_integer(operand);
+    let ExprKind::Binary(op, left, right) = editor[expr].kind else { return None };
+    match op {
+        _ if editor.ty(expr) != TypeId::INT => None,
+        BinaryOp::Add => Some(operand(left)? + operand(right)?),
+        BinaryOp::Subtract => Some(operand(left)? - operand(right)?),
+        BinaryOp::Multiply => Some(operand(left)? * operand(right)?),
+        BinaryOp::ShiftLeft => Some(operand(left)? << (operand(right)? & 31)),
+        _ => None,
+    }
+}
+
+/// Whether `op` takes its arguments as HLSL's function of that name does.
+pub(super) fn is_spelled_by_printer(op: Op) -> bool {
+    !op.row().hlsl.is_empty() || (Op::LessThan..=Op::NotEqual).contains(&op)
+}

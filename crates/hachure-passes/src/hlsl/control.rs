@@ -1,0 +1,234 @@
+//! Statements that FXC rejects or DXC miscompiles.
+
+use std::mem;
+
+use hachure_ir::{
+    Arm, BinaryOp, Block, Case, Editor, ExprId, ExprKind, Flags, Module, Stmt, StmtKind, Storage, TypeId, VariableId,
+    always_jumps, last_statement,
+};
+
+/// Whether every path through `block` ends in a `return`, as a compiler sees it. HLSL carries on after a `discard`.
+pub(super) fn returns(block: &[Stmt]) -> bool {
+    block.iter().rev().any(|statement| match &statement.kind {
+        StmtKind::Return(_) => true,
+        StmtKind::Scope(inner) => returns(inner),
+        StmtKind::If { arms, otherwise, .. } => returns(otherwise) && arms.iter().all(|arm| returns(&arm.body)),
+        _ => false,
+    })
+}
+
+/// Ends each function that could run off its end with a `return` of zero.
+pub(super) fn complete_returns(module: &mut Module) {
+    for position in 0..module.items.len() {
+        let hachure_ir::Item::Function(id) = module.items[position] else { continue };
+        let result = module[id].result;
+        if result != TypeId::VOID && !returns(&module[id].body) && !module.is_opaque(result) {
+            let zero = module.at(module[id].span).zero(result);
+            let statement = module.statement(StmtKind::Return(Some(zero)));
+            module[id].body.push(statement);
+        }
+    }
+}
+
+/// Emits a `switch` in which no case falls into the next, shares a variable with it, or holds a `continue`.
+pub(super) fn switch(editor: &mut Editor<'_>, statement: Stmt) {
+    let StmtKind::Switch { mut selector, mut cases, hint } = statement.kind else { return editor.push(statement) };
+    hoist_shared_locals(editor, &mut cases);
+
+    let mut continuing = None;
+    cases.iter_mut().for_each(|case| replace_continues(editor, &mut case.body, &mut continuing));
+
+    let falls = |case: &Case| last_statement(&case.body).is_some() && !always_jumps(&case.body);
+    if cases.split_last().is_some_and(|(_, earlier)| earlier.iter().any(falls)) {
+        selector = editor.capture(selector);
+        for run in cases.split_inclusive_mut(|case| always_jumps(&case.body)) {
+            merge(editor, selector, run);
+        }
+    }
+    let count = cases.len();
+    for (at, case) in cases.iter_mut().enumerate() {
+        let end = last_statement(&case.body).map(|last| matches!(last.kind, StmtKind::Break | StmtKind::Return(_)));
+        let is_scope =
+            matches!(last_statement(&case.body), Some(Stmt { kind: StmtKind::Scope(it), .. }) if always_jumps(it));
+        if !end.unwrap_or(at + 1 < count) && !is_scope {
+            case.body.push(editor.statement(StmtKind::Break));
+        }
+        if case.body.iter().any(|statement| matches!(statement.kind, StmtKind::Declare(_))) {
+            case.body = vec![editor.statement(StmtKind::Scope(mem::take(&mut case.body)))];
+        }
+        if let Some(label) = case.label.filter(|&label| !super::constants::is_plain_integer(editor, label)) {
+            case.label = editor.fold(label).or(case.label);
+        }
+    }
+    if !cases.is_empty() {
+        editor.emit(StmtKind::Switch { selector, cases, hint });
+    }
+    if let Some(flag) = continuing {
+        let body = vec![editor.statement(StmtKind::Continue)];
+        editor.emit(StmtKind::branch(flag, body, Block::new()));
+    }
+}
+
+/// Declares before the `switch` each local that one case declares and a later one uses.
+fn hoist_shared_locals(editor: &mut Editor<'_>, cases: &mut [Case]) {
+    let declares = |case: &Case| case.body.iter().any(|statement| matches!(statement.kind, StmtKind::Declare(_)));
+    if !cases.iter().rev().skip(1).any(declares) {
+        return;
+    }
+    let mut used_later = rustc_hash::FxHashSet::default();
+    let mut hoisted = Vec::new();
+    for case in cases.iter_mut().rev() {
+        case.body.retain_mut(|statement| match statement.kind {
+            StmtKind::Declare(id) if used_later.contains(&id) => {
+                hoisted.push(id);
+                editor[id].qualifiers.flags -= Flags::IMMUTABLE;
+                let is_constant = editor[id].storage == Storage::Constant;
+                let Some(value) = editor[id].initializer.take_if(|_| !is_constant) else { return false };
+                let mut steps = assignment(editor, id, value);
+                statement.kind = if steps.len() == 1 { steps.remove(0).kind } else { StmtKind::Scope(steps) };
+                true
+            }
+            _ => true,
+        });
+        editor.walk_block(&case.body, &mut |expr| {
+            if let ExprKind::Variable(id) = editor[expr].kind {
+                used_later.insert(id);
+            }
+        });
+    }
+    hoisted.sort_unstable();
+    hoisted.into_iter().for_each(|id| editor.emit(StmtKind::Declare(id)));
+}
+
+/// Assigns to a variable what was its initializer. A call with effects or a list can only initialize, so it gets a temporary.
+pub(super) fn assignment(module: &mut Module, id: VariableId, mut value: ExprId) -> Block {
+    let mut steps = Block::new();
+    if module[value].has_effects() || !module.ty(value).is_numeric() {
+        let temporary = module.temporary(value);
+        steps.push(module.statement(StmtKind::Declare(temporary)));
+        value = module.variable(temporary);
+    }
+    let target = module.variable(id);
+    steps.push(module.statement(StmtKind::assign(target, value)));
+    steps
+}
+
+/// Turns each `continue` for a loop outside the `switch` into setting a flag and a `break`.
+fn replace_continues(editor: &mut Editor<'_>, block: &mut Block, flag: &mut Option<ExprId>) {
+    for at in 0..block.len() {
+        match &mut block[at].kind {
+            StmtKind::Continue => {
+                let flag = *flag.get_or_insert_with(|| {
+                    let (name, no) = (editor.symbols.intern("continuing"), editor.bool(false));
+                    let id = editor.generate(name, TypeId::BOOL, Storage::Local);
+                    editor[id].initializer = Some(no);
+                    editor.emit(StmtKind::Declare(id));
+                    editor.variable(id)
+                });
+                block.truncate(at);
+                let set = StmtKind::assign(flag, editor.bool(true));
+                return block.extend([set, StmtKind::Break].map(|kind| editor.statement(kind)));
+            }
+            StmtKind::Loop(_) | StmtKind::Switch { .. } => {}
+            kind => kind.for_each_block_mut(|inner| replace_continues(editor, inner, flag)),
+        }
+    }
+}
+
+/// Moves the statements of cases that fall through into the last of their run, each under the labels that reach it.
+fn merge(editor: &mut Editor<'_>, selector: ExprId, run: &mut [Case]) {
+    let mut merged = Block::new();
+    let mut entered = None;
+    let last = run.len() - 1;
+    let Some(guarded) = run[..last].iter().rposition(|case| last_statement(&case.body).is_some()) else { return };
+    for at in 0..=guarded {
+        if run[at].label.is_some() {
+            entered = join(editor, &mut merged, entered, selector, run[at].label, BinaryOp::Equal);
+        } else {
+            // `default` is entered by whatever no later label of the run takes.
+            let labels = run[at + 1..].iter().map(|case| case.label);
+            entered = labels
+                .fold(None, |so_far, label| join(editor, &mut merged, so_far, selector, label, BinaryOp::NotEqual));
+        }
+        if let Some(condition) = entered.filter(|_| last_statement(&run[at].body).is_some()) {
+            merged.push(editor.statement(StmtKind::branch(condition, mem::take(&mut run[at].body), Block::new())));
+        }
+    }
+    merged.append(&mut run[last].body);
+    run[last].body = merged;
+}
+
+/// `so_far || selector == label`, or `so_far && selector != label`. A long chain goes into a temporary in `block`.
+fn join(
+    editor: &mut Editor<'_>,
+    block: &mut Block,
+    so_far: Option<ExprId>,
+    selector: ExprId,
+    label: Option<ExprId>,
+    comparison: BinaryOp,
+) -> Option<ExprId> {
+    let test = editor.binary(comparison, selector, label?);
+    let Some(mut so_far) = so_far else { return Some(test) };
+    if editor[so_far].depth > 4 {
+        let temporary = editor.temporary(so_far);
+        block.push(editor.statement(StmtKind::Declare(temporary)));
+        so_far = editor.variable(temporary);
+    }
+    Some(editor.binary(if comparison == BinaryOp::Equal { BinaryOp::Or } else { BinaryOp::And }, so_far, test))
+}
+
+/// The part of `place` that indexes a vector or matrix by a variable, which FXC can't store to.
+pub(super) fn dynamic_component(module: &Module, place: ExprId) -> Option<ExprId> {
+    match module[place].kind {
+        ExprKind::Index(base, index) if module.ty(base).is_numeric() && !module[index].is_constant() => Some(place),
+        ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) if module.ty(base).is_numeric() => {
+            dynamic_component(module, base)
+        }
+        _ => None,
+    }
+}
+
+/// Emits an assignment, as one branch for each component if it is to a [`dynamic_component`].
+pub(super) fn store(editor: &mut Editor<'_>, statement: Stmt) {
+    match statement.kind {
+        StmtKind::Assign { target, value, .. } if dynamic_component(editor, target).is_some() => {
+            let value = editor.bind(value);
+            let branches = branch_on_component(editor, target, value);
+            editor.emit(branches);
+        }
+        _ => editor.push(statement),
+    }
+}
+
+fn branch_on_component(editor: &mut Editor<'_>, target: ExprId, value: ExprId) -> StmtKind {
+    let Some((part, ExprKind::Index(base, index))) = dynamic_component(editor, target).map(|it| (it, editor[it].kind))
+    else {
+        return StmtKind::assign(target, value);
+    };
+    let (index, scalar) = (editor.bind(index), editor.ty(index).scalar().unwrap_or(hachure_ir::Scalar::I32));
+    let mut arms: Vec<_> = (0..editor.part_count(editor.ty(base)))
+        .map(|component| {
+            let (number, fixed) = (editor.number(component.into(), scalar), editor.part(base, component));
+            let target = with_part(editor, target, part, fixed);
+            let body = branch_on_component(editor, target, value);
+            Arm { condition: editor.binary(BinaryOp::Equal, index, number), body: vec![editor.statement(body)] }
+        })
+        .collect();
+    let otherwise = arms.pop().map(|arm| arm.body).unwrap_or_default();
+    if arms.is_empty() { StmtKind::Scope(otherwise) } else { StmtKind::If { arms, otherwise, hint: None } }
+}
+
+/// `place`, with `new` for its base `old`.
+fn with_part(module: &mut Module, place: ExprId, old: ExprId, new: ExprId) -> ExprId {
+    match module[place].kind {
+        ExprKind::Index(base, index) if place != old => {
+            let base = with_part(module, base, old, new);
+            module.index(base, index)
+        }
+        ExprKind::Swizzle(base, swizzle) => {
+            let base = with_part(module, base, old, new);
+            module.swizzle(base, swizzle)
+        }
+        _ => new,
+    }
+}

@@ -1,0 +1,198 @@
+//! Gathers inputs and outputs into the structs that an entry point takes and returns.
+//!
+//! Direct3D matches stages by register as well as by semantic, so the order of the fields must not depend on the stage:
+//! the position comes first, whether or not it is used, then the user's variables by location, then other system
+//! values. Variables that came with semantics keep the source's order, which is the one that linked.
+
+use hachure_ir::{
+    BuiltIn, Comment, Comments, DepthPromise, Flags, Interpolation, Item, Member, Module, ShaderModel, Stage, Storage,
+    StructKind, TypeId, VariableId,
+};
+use hachure_source::{Placement, Result};
+
+use super::{
+    Model,
+    semantics::{self, Carriage},
+};
+
+/// Three structs of 32 registers, with a variable in each component.
+pub(super) const MOST_PORTS: usize = 3 * 32 * 4;
+
+/// What carries a variable into or out of the entry point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Carrier {
+    /// The struct of one vertex or pixel, coming in.
+    Input,
+    /// The struct of one vertex or pixel, going out.
+    Output,
+    /// The struct of a tessellation patch's own values.
+    Patch,
+    /// The struct of a mesh shader's primitive.
+    Primitive,
+    /// A parameter of its own.
+    Parameter,
+}
+
+impl Carrier {
+    pub(super) fn of(module: &Module, id: VariableId) -> Self {
+        let variable = &module[id];
+        let levels = matches!(variable.qualifiers.built_in, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner));
+        let of_primitive = variable.is(Flags::PER_PRIMITIVE)
+            || matches!(variable.qualifiers.built_in, Some(it) if it > BuiltIn::CullDistance);
+        match (module.stage, variable.storage) {
+            _ if levels || variable.is(Flags::PATCH) => Self::Patch,
+            (Stage::Mesh, Storage::Output) if of_primitive => Self::Primitive,
+            (_, Storage::Output) => Self::Output,
+            (Stage::Vertex | Stage::Fragment, _) => Self::Input,
+            _ if variable.is(Flags::ARRAYED) => Self::Input,
+            _ => Self::Parameter,
+        }
+    }
+
+    fn struct_name(self, stage: Stage) -> &'static str {
+        let [input, output] = match stage {
+            Stage::Vertex => ["VertexInput", "VertexOutput"],
+            Stage::TessControl => ["HullInput", "HullOutput"],
+            Stage::TessEvaluation => ["DomainInput", "DomainOutput"],
+            Stage::Geometry => ["GeometryInput", "GeometryOutput"],
+            Stage::Mesh => ["", "MeshVertex"],
+            _ => ["PixelInput", "PixelOutput"],
+        };
+        [input, output, "PatchConstants", "MeshPrimitive", ""][self as usize]
+    }
+}
+
+/// An input or output, and where in its carrier's struct it lies.
+#[derive(Clone, Copy)]
+pub(super) struct Port {
+    pub(super) variable: VariableId,
+    pub(super) carrier: Carrier,
+    pub(super) carriage: Carriage,
+    pub(super) first_field: u32,
+    pub(super) field_count: u32,
+    /// The comments that stood with its declaration.
+    comments: Comments,
+}
+
+impl Port {
+    pub(super) fn new(module: &Module, variable: VariableId) -> Self {
+        let (carrier, comments) = (Carrier::of(module, variable), Comments::default());
+        Self { variable, carrier, carriage: Carriage::Whole, first_field: 0, field_count: 0, comments }
+    }
+}
+
+/// Builds the struct for the ports that have `carrier`, if it needs one, and notes in them where their fields lie.
+pub(super) fn build(module: &mut Module, model: Model, carrier: Carrier, ports: &mut [Port]) -> Result<Option<TypeId>> {
+    let stage = module.stage;
+    let between_stages = match carrier {
+        Carrier::Input => stage != Stage::Vertex,
+        Carrier::Output => stage != Stage::Fragment,
+        _ => false,
+    };
+    let always_there = between_stages && matches!(stage, Stage::TessControl | Stage::TessEvaluation | Stage::Geometry)
+        || (stage, carrier) == (Stage::Mesh, Carrier::Output);
+    if ports.is_empty() && !always_there {
+        return Ok(None);
+    }
+    let is_position = |module: &Module, port: &Port| {
+        matches!(module[port.variable].qualifiers.built_in, Some(BuiltIn::Position | BuiltIn::FragCoord))
+    };
+    let mut members = Vec::with_capacity(ports.len() + 1);
+    if !ports.iter().any(|port| module[port.variable].qualifiers.semantic.is_some()) {
+        ports.sort_by_key(|port| {
+            let qualifiers = &module[port.variable].qualifiers;
+            (
+                !is_position(module, port),
+                qualifiers.built_in,
+                qualifiers.location,
+                qualifiers.component,
+                qualifiers.index,
+            )
+        });
+        if between_stages && !ports.first().is_some_and(|port| is_position(module, port)) {
+            members.push(unused_position(module, model));
+        }
+    }
+    for port in ports {
+        let (carriage, fields) = semantics::fields(module, model, port.variable)?;
+        (port.carriage, port.first_field, port.field_count) = (carriage, members.len() as u32, fields.len() as u32);
+        members.extend(fields);
+        if let Some(first) = members.get_mut(port.first_field as usize) {
+            first.comments = port.comments;
+        }
+    }
+    yield_names(module, &mut members);
+    let name = module.symbols.intern(carrier.struct_name(stage));
+    Ok(Some(module.add_struct(name, StructKind::Inner, members).1))
+}
+
+fn unused_position(module: &mut Module, model: Model) -> Member {
+    let mut field = semantics::system_field(module, "position", "SV_Position", TypeId::VEC4);
+    field.qualifiers.built_in =
+        Some(if module.stage == Stage::Fragment { BuiltIn::FragCoord } else { BuiltIn::Position });
+    field.qualifiers.flags |= Flags::GENERATED;
+    let promised = matches!(semantics::depth_promise(module), Some(DepthPromise::Greater | DepthPromise::Less));
+    if promised && model.0 >= ShaderModel::V5_0 {
+        field.qualifiers.interpolation = Some(Interpolation::NoPerspective);
+        field.qualifiers.flags |= Flags::CENTROID;
+    }
+    field
+}
+
+/// Gives a suffix to a field whose name another has: a system value's, or that of a later block's member.
+fn yield_names(module: &mut Module, members: &mut [Member]) {
+    for at in 0..members.len() {
+        let rivals = if members[at].qualifiers.built_in.is_some() { members.len() } else { at };
+        while (0..rivals).any(|other| other != at && members[other].name == members[at].name) {
+            let longer = [&module[members[at].name], "_"].concat();
+            members[at].name = module.symbols.intern(&longer);
+        }
+    }
+}
+
+/// Takes the comments beside and directly above the declaration at `position` out of the items, for its field.
+pub(super) fn take_comments(module: &mut Module, position: usize, port: &mut Port) {
+    let run_at = |position: Option<usize>| match position.and_then(|position| module.items.get(position)) {
+        Some(&Item::Comments(run)) => run,
+        _ => Comments::default(),
+    };
+    let (above, below) = (run_at(position.checked_sub(1)), run_at(Some(position + 1)));
+    let placed =
+        |place| move |comment: &Comment<'_>| matches!(comment, Comment::Text(_, placement) if *placement == place);
+    let starts_file = module.items[..position.saturating_sub(1)]
+        .iter()
+        .all(|item| matches!(item, Item::Variable(id) if module[*id].qualifiers.built_in.is_some()));
+    let mut leading = module.comments.get(above).rev().take_while(placed(Placement::OwnLine)).count();
+    if starts_file && leading == module.comments.get(above).count() {
+        // With no empty line below it, a file's heading looks like the first declaration's comment.
+        leading = 0;
+    }
+    let trailing = module.comments.get(below).take_while(placed(Placement::Trailing)).count();
+    if leading + trailing == 0 {
+        return;
+    }
+    let owned = |run| -> Vec<_> {
+        let own =
+            |comment| if let Comment::Text(text, place) = comment { Some((String::from(text), place)) } else { None };
+        module.comments.get(run).map(own).collect()
+    };
+    let (above, below) = (owned(above), owned(below));
+    let mut store = |parts: &[&[Option<(String, Placement)>]]| {
+        let mut run = Comments::default();
+        for entry in parts.iter().copied().flatten() {
+            let comment = entry.as_ref().map_or(Comment::BlankLine, |(text, place)| Comment::Text(text, *place));
+            module.comments.push(&mut run, comment);
+        }
+        run
+    };
+    let ((stays_above, moves_down), (moves_along, stays_below)) =
+        (above.split_at(above.len() - leading), below.split_at(trailing));
+    port.comments = store(&[moves_down, moves_along]);
+    let (stays_above, stays_below) = (store(&[stays_above]), store(&[stays_below]));
+    if leading > 0 {
+        module.items[position - 1] = Item::Comments(stays_above);
+    }
+    if trailing > 0 {
+        module.items[position + 1] = Item::Comments(stays_below);
+    }
+}
