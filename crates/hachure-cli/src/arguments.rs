@@ -1,10 +1,10 @@
 //! The command line's grammar.
 
-use std::path::PathBuf;
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Args, ColorChoice, FromArgMatches, Parser, Subcommand, ValueEnum};
 use hachure::{
-    Stage, Target,
+    HostLanguage, Stage, Target,
     settings::{self, Form, Phase, Settings},
 };
 
@@ -64,6 +64,48 @@ pub enum Command {
         #[command(flatten)]
         input: Input<READ>,
     },
+    /// Describes a shader's blocks, resources, inputs and outputs
+    #[command(after_help = "Examples:\n  hachure reflect water.frag\n  hachure reflect water.frag --to hlsl50 --format json")]
+    Reflect {
+        #[command(flatten)]
+        input: Input<TRANSLATE>,
+        /// Describes the translation for this target
+        #[arg(long, value_name = "TARGET")]
+        to: Option<Target>,
+        /// The form of the description
+        #[arg(long, default_value = "table")]
+        format: ReflectionFormat,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Checks that stages fit together, and translates them so that they still do
+    #[command(after_help = "Examples:
+  hachure link water.vert water.frag --limits webgl2
+  hachure link water.hlsl --entry VSMain --entry PSMain --to essl300 -o build")]
+    Link(Link),
+    /// Writes host structs and constants for shaders
+    #[command(after_help = "Example:\n  hachure bindings water.vert water.frag --lang rust --to spirv -o water.rs")]
+    Bindings {
+        #[command(flatten)]
+        input: Input<LINK>,
+        /// The host's language: rust or c
+        #[arg(long, value_parser = settings::host_language)]
+        lang: HostLanguage,
+        /// Links the shaders as one program, and describes its translation for this target
+        #[arg(long, value_name = "TARGET")]
+        to: Option<Target>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Builds every program of a manifest that is out of date
+    #[command(after_help = "Example of hachure.toml:
+  out = \"build/shaders\"
+  targets = [\"essl300\", \"hlsl50\"]
+
+  [program.water]
+  stages = [\"water.vert\", \"water.frag\"]
+  variants = { WAVES = [1, 4] }")]
+    Build(Build),
     /// Expands a shader's macros, conditionals and includes
     #[command(after_help = "Example:\n  hachure preprocess water.frag -DWAVES=4 -Ishaders/lib")]
     Preprocess {
@@ -108,6 +150,44 @@ pub struct Translate {
     pub depfile: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReflectionFormat {
+    Table,
+    Json,
+    Dxil,
+}
+
+#[derive(Args)]
+pub struct Link {
+    #[command(flatten)]
+    pub input: Input<LINK>,
+    /// Also translates the stages for this target
+    #[arg(long, value_name = "TARGET", requires = "output")]
+    pub to: Option<Target>,
+    /// Writes each stage into this folder, as NAME.STAGE.EXTENSION
+    #[arg(long, short, visible_alias = "out-dir", value_name = "DIR", requires = "to")]
+    pub output: Option<PathBuf>,
+    /// Lists the files that were read, in Make's syntax
+    #[arg(long, value_name = "FILE", requires = "to")]
+    pub depfile: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// The manifest, or the folder that has it
+    #[arg(default_value = "hachure.toml")]
+    pub manifest: PathBuf,
+    /// Builds again whenever a source is saved
+    #[arg(long)]
+    pub watch: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Writes into this folder instead of the manifest's `out`
+    #[arg(long, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
+}
+
 #[derive(Args)]
 #[group(skip)]
 pub struct Output {
@@ -119,6 +199,7 @@ pub struct Output {
 /// The last [`Phase`] whose options a command takes.
 const READ: u8 = Phase::Read as u8;
 const TRANSLATE: u8 = Phase::Translate as u8;
+const LINK: u8 = Phase::Link as u8;
 
 /// Shaders, and the options up to the phase `LAST`.
 #[derive(Args)]

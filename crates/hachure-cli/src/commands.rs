@@ -6,10 +6,10 @@ use std::{
 };
 
 use clap::CommandFactory;
-use hachure::{Error, Result, Shader, Source, Target, Translation, files};
+use hachure::{Error, Language, Program, Result, Shader, ShaderModel, Source, Target, Translation, files, settings::Settings};
 
 use crate::{
-    arguments::{Arguments, Command, Input, Translate},
+    arguments::{Arguments, Command, Input, Link, ReflectionFormat, Translate},
     console::Console,
     outputs::Outputs,
 };
@@ -25,6 +25,25 @@ pub fn run(command: Command, console: &mut Console) -> Result<()> {
             input.flags.0.read.strict = true;
             return job.for_each(&input, |job, source| job.parse(&source, &input).map(drop));
         }
+        Command::Reflect { input, to, format, output } => {
+            let text = job.reflect(&input, to, format)?;
+            job.outputs.add(output.output, text)?;
+            None
+        }
+        Command::Link(link) => {
+            job.link(&link)?;
+            link.depfile
+        }
+        Command::Bindings { input, lang, to, output } => {
+            let (_, program) = job.program(&input)?;
+            let text = match to {
+                Some(target) => Translation::bindings(&job.link_for(&program, target, &input.flags.0)?, lang)?,
+                None => program.bindings(lang)?,
+            };
+            job.outputs.add(output.output, text)?;
+            None
+        }
+        Command::Build(build) => return crate::build::run(&build, job.console),
         Command::Preprocess { input, output } => {
             let source = input.only_source()?;
             let preprocessed = hachure::preprocess(&source, &input.flags.0.read)?;
@@ -36,7 +55,7 @@ pub fn run(command: Command, console: &mut Console) -> Result<()> {
         Command::Ir { input, to, output } => {
             let shader = job.parse(&input.only_source()?, &input)?;
             let text = match to {
-                Some(target) => job.lower(shader, target, &input)?.ir(),
+                Some(target) => shader.lowered_ir(target, &input.flags.0.translate)?,
                 None => shader.ir(),
             };
             job.outputs.add(output.output, text)?;
@@ -108,8 +127,58 @@ impl Job<'_> {
         Ok(shader)
     }
 
-    fn lower<const LAST: u8>(&self, shader: Shader, target: Target, input: &Input<LAST>) -> Result<Translation> {
-        shader.into_translation(target, &input.flags.0.translate).inspect(|it| self.console.warn(it.warnings()))
+    fn program<const LAST: u8>(&mut self, input: &Input<LAST>) -> Result<(Vec<Source>, Program)> {
+        let sources = (0..input.count()?).map(|index| input.source(index)).collect::<Result<Vec<_>>>()?;
+        let program = Program::parse(&sources, &input.flags.0.read)?;
+        self.console.warn(program.warnings());
+        self.outputs.depend_on(program.files());
+        Ok((sources, program))
+    }
+
+    fn link_for(&self, program: &Program, target: Target, settings: &Settings) -> Result<Vec<Translation>> {
+        let linked = program.link(&settings.link)?;
+        self.console.warn(linked.warnings());
+        let stages = linked.translate(target, &settings.translate)?;
+        stages.iter().for_each(|stage| self.console.warn(stage.warnings()));
+        Ok(stages)
+    }
+
+    fn link(&mut self, command: &Link) -> Result<()> {
+        let (sources, program) = self.program(&command.input)?;
+        let Some((target, folder)) = command.to.zip(command.output.as_ref()) else {
+            let linked = program.link(&command.input.flags.0.link)?;
+            self.console.warn(linked.warnings());
+            return self.outputs.add(None, linked.summary().to_string());
+        };
+        for (source, stage) in sources.iter().zip(self.link_for(&program, target, &command.input.flags.0)?) {
+            let name = files::output_name(&shader_name(source), stage.stage(), target);
+            self.outputs.add(Some(folder.join(name)), stage.code().bytes())?;
+        }
+        Ok(())
+    }
+
+    fn reflect<const LAST: u8>(&mut self, input: &Input<LAST>, to: Option<Target>, format: ReflectionFormat) -> Result<String> {
+        let shader = self.parse(&input.only_source()?, input)?;
+        let target = match to {
+            _ if format != ReflectionFormat::Dxil => to,
+            None if shader.language() == Language::Hlsl => None,
+            None => Some(Target::Hlsl(ShaderModel::V6_8)),
+            Some(Target::Hlsl(_)) => to,
+            Some(other) => return Err(Error::Usage(format!("`--format dxil` describes HLSL, and `{other}` is not that"))),
+        };
+        let reflection = match target {
+            Some(target) => {
+                let translation = shader.translate(target, &input.flags.0.translate)?;
+                self.console.warn(translation.warnings());
+                translation.reflect()?.clone()
+            }
+            None => shader.reflect()?,
+        };
+        Ok(match format {
+            ReflectionFormat::Table => reflection.to_table(),
+            ReflectionFormat::Json => reflection.to_json(),
+            ReflectionFormat::Dxil => hachure::dxil_listing(&reflection),
+        })
     }
 
     fn translate(&mut self, command: &Translate) -> Result<()> {
@@ -122,11 +191,12 @@ impl Job<'_> {
             return Err(Error::Usage("SPIR-V is binary; name a file for it with `-o`".into()));
         }
         self.for_each(input, |job, source| {
-            let shader = job.parse(&source, input)?;
-            let translation = job.lower(shader, *to, input)?;
+            let translation = Translation::new(&source, &input.flags.0.read, *to, &input.flags.0.translate)?;
+            job.console.warn(translation.warnings());
+            job.outputs.depend_on(translation.files());
             let name = || files::output_name(&shader_name(&source), translation.stage(), *to);
             let path = out_dir.as_ref().map(|folder| folder.join(name())).or_else(|| output.output.clone());
-            job.outputs.add(path, translation.code()?.bytes())
+            job.outputs.add(path, translation.code().bytes())
         })
     }
 }

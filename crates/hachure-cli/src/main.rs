@@ -1,6 +1,7 @@
 //! The `hachure` command.
 
 mod arguments;
+mod build;
 mod commands;
 mod console;
 mod outputs;

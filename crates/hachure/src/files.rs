@@ -32,29 +32,42 @@ pub fn decode(name: &str, stream: impl Read, size: u64) -> io::Result<SourceFile
 /// A quoted path is looked for beside the file that includes it, then beside those that included that one, then in
 /// the include folders. A bracketed one is looked for in the include folders first. If all that fails, the search is
 /// repeated without regard to case, as Windows would have done it.
-pub struct Folders<'a> {
-    options: &'a ReadOptions,
-    read: &'a dyn Fn(&Path) -> io::Result<SourceFile>,
-    missed: &'a dyn Fn(&Path),
+pub(crate) struct Folders<'a> {
+    pub(crate) options: &'a ReadOptions,
+    pub(crate) disk: &'a dyn Disk,
 }
 
-impl<'a> Folders<'a> {
-    /// Searches the folders of `options`, and reads what it finds with `read`.
-    pub fn new(options: &'a ReadOptions, read: &'a dyn Fn(&Path) -> io::Result<SourceFile>) -> Self {
-        Self { options, read, missed: &|_| {} }
+/// The way to the files under some folder. A build's remembers what was asked for.
+pub(crate) trait Disk {
+    /// What paths are relative to.
+    fn root(&self) -> &Path {
+        Path::new(".")
     }
 
-    /// Tells `missed` of each place where a file was looked for in vain.
-    #[must_use]
-    pub fn noting(self, missed: &'a dyn Fn(&Path)) -> Self {
-        Self { missed, ..self }
+    fn is_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn read(&self, path: &Path) -> io::Result<SourceFile> {
+        read(path)
+    }
+}
+
+struct WorkingFolder;
+
+impl Disk for WorkingFolder {}
+
+impl<'a> Folders<'a> {
+    pub(crate) fn new(options: &'a ReadOptions) -> Self {
+        Self { options, disk: &WorkingFolder }
     }
 
     fn is_allowed(&self, path: &Path) -> bool {
-        let is_inside = |real: PathBuf| {
-            self.options.include.iter().any(|folder| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder)))
+        let resolve = |path: &Path| self.disk.root().join(path).canonicalize();
+let is_inside = |real: PathBuf| {
+            self.options.include.iter().any(|folder| resolve(folder).is_ok_and(|folder| real.starts_with(folder)))
         };
-        self.options.include_scope == IncludeScope::Anywhere || path.canonicalize().is_ok_and(is_inside)
+        self.options.include_scope == IncludeScope::Anywhere || resolve(path).is_ok_and(is_inside)
     }
 }
 
@@ -66,13 +79,11 @@ impl Includes for Folders<'_> {
         let at = if request.angled { 0 } else { folders.len() };
         folders.splice(at..at, self.options.include.iter().map(PathBuf::as_path));
 
-        let exact = folders.iter().map(|folder| tidy(&folder.join(request.path)));
-        let relaxed = folders.iter().filter_map(|folder| ignoring_case(folder, Path::new(request.path)));
+        let root = self.disk.root();
+let exact = folders.iter().map(|folder| tidy(root, &folder.join(request.path)));
+        let relaxed = folders.iter().filter_map(|folder| ignoring_case(root, folder, Path::new(request.path)));
         for path in exact.chain(relaxed) {
-            if path.is_file() && self.is_allowed(&path) {
-                return (self.read)(&path);
-            }
-            (self.missed)(&path);
+            if self.disk.is_file(&path) && self.is_allowed(&path) { return self.disk.read(&path); }
         }
         let reason = match self.options.include_scope {
             IncludeScope::Anywhere => "there is no such file beside the shader or in an include folder (`-I`)",
@@ -83,26 +94,26 @@ impl Includes for Folders<'_> {
 }
 
 /// `path` without any `.`, and without `folder/..` unless the folder is a link.
-pub(crate) fn tidy(path: &Path) -> PathBuf {
+pub(crate) fn tidy(root: &Path, path: &Path) -> PathBuf {
     let mut tidied = PathBuf::new();
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if tidied.file_name().is_some() && !tidied.is_symlink() => _ = tidied.pop(),
+            Component::ParentDir if tidied.file_name().is_some() && !root.join(&tidied).is_symlink() => _ = tidied.pop(),
             _ => tidied.push(part),
         }
     }
     tidied
 }
 
-fn ignoring_case(folder: &Path, relative: &Path) -> Option<PathBuf> {
-    relative.components().try_fold(tidy(folder), |path, part| match part {
-        Component::Normal(name) if !path.join(name).exists() => {
+fn ignoring_case(root: &Path, folder: &Path, relative: &Path) -> Option<PathBuf> {
+    relative.components().try_fold(tidy(root, folder), |path, part| match part {
+        Component::Normal(name) if !root.join(&path).join(name).exists() => {
             let names =
-                fs::read_dir(Path::new(".").join(&path)).ok()?.filter_map(|entry| Some(entry.ok()?.file_name()));
+                fs::read_dir(root.join(&path)).ok()?.filter_map(|entry| Some(entry.ok()?.file_name()));
             Some(path.join(names.filter(|found| found.eq_ignore_ascii_case(name)).min()?))
         }
-        _ => Some(tidy(&path.join(part))),
+        _ => Some(tidy(root, &path.join(part))),
     })
 }
 
@@ -136,10 +147,14 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub fn protect_sources<'a>(output: &Path, sources: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     match output.canonicalize() {
         Ok(real) if real.is_file() && sources.into_iter().any(|it| it.canonicalize().is_ok_and(|it| it == real)) => {
-            Err(Error::Usage(format!("`{}` is a source, and won't be written over", output.display())))
+            Err(is_a_source(output))
         }
         _ => Ok(()),
     }
+}
+
+pub(crate) fn is_a_source(output: &Path) -> Error {
+    Error::Usage(format!("`{}` is a source, and won't be written over", output.display()))
 }
 
 /// The usual name of a translation: `NAME.STAGE` and the extension of the target's language.

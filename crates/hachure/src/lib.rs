@@ -23,20 +23,24 @@
 //! eprint!("{}", shader.warnings());
 //!
 //! let translation = shader.translate(Target::Vulkan, &Options { flip_y: true, ..Options::default() })?;
-//! println!("{}", translation.code()?);
+//! println!("{}", translation.code());
 //! # Ok::<(), hachure::Error>(())
 //! ```
 
+#[cfg(feature = "build")]
+pub mod build;
 mod code;
 mod detect;
 mod error;
 pub mod files;
 mod messages;
+mod program;
 mod read;
 mod route;
 pub mod settings;
 mod shader;
 mod source;
+mod translation;
 
 pub use code::Code;
 pub use error::{Error, Result};
@@ -45,10 +49,19 @@ pub use hachure_passes::{Bindings, DepthRange, Identifiers, Options, ResourceKin
 pub use hachure_source::{GlslVersion, IncludeRequest, Includes, Location, Profile, Severity, SourceFile};
 pub use messages::{Message, MessageFormat, Messages};
 pub use read::{Preprocessed, preprocess};
-pub use shader::{Shader, Translation};
+pub use shader::Shader;
+pub use translation::Translation;
+pub use program::{LinkOptions, Linked, Program};
+pub use hachure_back::bindings::HostLanguage;
+pub use hachure_reflect::{self as reflect, Reflection};
 pub use source::{HlslVersion, IncludeScope, Language, ReadOptions, Source};
 
 /// Translates `source` with the default options, and drops any warnings.
 pub fn translate(source: &Source, target: Target) -> Result<Code> {
-    Shader::parse(source, &ReadOptions::default())?.into_translation(target, &Options::default())?.code()
+    Translation::new(source, &ReadOptions::default(), target, &Options::default()).map(Translation::into_code)
+}
+
+/// The buffer definitions and resource bindings of an HLSL shader or translation, as DXC lists them.
+pub fn dxil_listing(reflection: &Reflection) -> String {
+    hachure_back::dxil::print(reflection)
 }

@@ -33,12 +33,11 @@ impl Messages {
         Self { sources: sources.into(), list }
     }
 
-    /// The error that consists of these messages and then `fault`.
-    #[cold]
-    pub(crate) fn with_error(&self, fault: Diagnostic) -> Error {
-        let mut all = self.clone();
-        all.list.push(fault);
-        Error::Invalid(all)
+    
+
+    /// Turns a fault in these messages' sources into an error.
+    pub(crate) fn locate<T>(&self, result: hachure_source::Result<T>) -> crate::Result<T> {
+        result.map_err(|fault| Error::Invalid(Self::new(Arc::clone(&self.sources), vec![*fault])))
     }
 
     pub(crate) fn has_errors(&self) -> bool {

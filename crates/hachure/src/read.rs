@@ -1,6 +1,7 @@
 //! From a source's text to a module: recognizing it, preprocessing it and parsing it.
 
-use hachure_ir::{Api, Dialect, Module, Stage};
+use hachure_ir::{Api, Dialect, Module, Stage, Target};
+use hachure_reflect::Reflection;
 use hachure_source::{
     Diagnostic, GlslVersion, Includes, SourceFile, SourceMap, Symbols,
     preprocess::{self, Rules},
@@ -9,7 +10,7 @@ use hachure_source::{
 use crate::{
     Error, HlslVersion, IncludeScope, Language, Messages, ReadOptions, Result, Source,
     detect::{self, Evidence},
-    files::{self, Folders},
+    files::Folders,
     route,
 };
 
@@ -17,9 +18,26 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(crate) struct Parsed {
     pub(crate) language: Language,
-    pub(crate) module: Module,
+/// The rules that its interface follows.
+pub(crate) rules: hachure_reflect::Language,
+ pub(crate) module: Module,
     /// The module for HLSL targets, if it differs: `register` wins there, and `[[vk::binding]]` everywhere else.
     pub(crate) by_registers: Option<Box<Module>>,
+}
+
+impl Parsed {
+    pub(crate) fn module_for(&self, target: Target) -> &Module {
+        self.by_registers.as_deref().filter(|_| matches!(target, Target::Hlsl(_))).unwrap_or(&self.module)
+    }
+
+    pub(crate) fn into_module_for(self, target: Target) -> Module {
+        self.by_registers.filter(|_| matches!(target, Target::Hlsl(_))).map_or(self.module, |module| *module)
+    }
+
+    /// Describes the source in its own terms.
+    pub(crate) fn reflect(&self) -> hachure_source::Result<Reflection> {
+        hachure_reflect::reflect(self.by_registers.as_deref().unwrap_or(&self.module), self.rules)
+    }
 }
 
 /// A shader without its macros, conditionals and includes.
@@ -40,7 +58,7 @@ impl Preprocessed {
 
 /// Preprocesses `source`.
 pub fn preprocess(source: &Source, options: &ReadOptions) -> Result<Preprocessed> {
-    let includes = Folders::new(options, &files::read);
+    let includes = Folders::new(options);
     let mut reader = Reader::new(source, options, &includes);
     let unit = reader.recognize(source)?;
     let text = unit.map(|unit| unit.tokens.to_text(&reader.sources, &unit.symbols));
@@ -170,14 +188,15 @@ impl<'a> Reader<'a> {
         let input =
             |symbols| route::Input { unit: &tokens, sources: &self.sources, symbols, stage, keep_comments: true };
         let (mut by_registers, diagnostics) = (None, &mut self.diagnostics);
-        let module = if language == Language::Hlsl {
+        let api = if language == Language::Vulkan { Api::Vulkan } else { Api::OpenGl };
+let rules = tokens.version.map_or(hachure_reflect::Language::Hlsl, |version| Dialect { version, api }.into());
+let module = if language == Language::Hlsl {
             let entry = source.entry.as_deref().or(entry.as_deref()).unwrap_or("main");
             if symbols.get("vk").is_some() && symbols.get("register").is_some() {
                 by_registers = route::parse_hlsl(input(symbols.clone()), entry, self.options, true, &mut Vec::new());
             }
             route::parse_hlsl(input(symbols), entry, self.options, false, diagnostics)
         } else {
-            let api = if language == Language::Vulkan { Api::Vulkan } else { Api::OpenGl };
             route::parse_glsl(input(symbols), api, self.options.strict, diagnostics)
         };
         if cfg!(debug_assertions)
@@ -185,7 +204,7 @@ impl<'a> Reader<'a> {
         {
             panic!("the front end built a broken module: {fault}");
         }
-        Ok(module.map(|module| Parsed { language, module, by_registers: by_registers.map(Box::new) }))
+        Ok(module.map(|module| Parsed { language, rules, module, by_registers: by_registers.map(Box::new) }))
     }
 }
 

@@ -83,3 +83,8 @@ pub(crate) fn print(module: &Module, target: Target, options: &Options, sources:
         _ => Err(missing("printer for this target")),
     }
 }
+
+pub(crate) fn remove_unreached_code(module: &mut Module) -> bool {
+    // WIRE hachure_passes::cleanup::remove_unreached_code(module)
+    false
+}

@@ -1,19 +1,21 @@
 //! Every option by name. The command line's flags and the manifest's keys are both made from this one table.
 
+use hachure_reflect::link::Limits;
+
 use crate::{
-    DepthRange, HlslVersion, Identifiers, IncludeScope, Language, Op, Options, ReadOptions, ResourceKind, Slot, Stage,
+    DepthRange, HlslVersion, HostLanguage, Identifiers, IncludeScope, Language, LinkOptions, Op, Options, ReadOptions, ResourceKind, Slot, Stage,
     VulkanVersion,
 };
 
 /// All that can be asked of reading and translating.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
     /// How shaders are read.
     pub read: ReadOptions,
     /// How they are translated.
     pub translate: Options,
     /// How the stages of a program are fitted together.
-    pub link: LinkSettings,
+    pub link: LinkOptions,
 }
 
 /// What a [`Setting`] bears on.
@@ -53,9 +55,7 @@ pub struct Setting {
     pub apply: fn(&mut Settings, &str) -> Result<(), String>,
 }
 
-/// How the stages of a program are fitted together.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct LinkSettings {}
+
 
 macro_rules! settings {
     ($($phase:ident $name:literal $form:expr, $help:literal, |$it:ident, $value:ident| $apply:expr;)*) => {
@@ -120,7 +120,22 @@ settings! {
         |it, value| it.translate.strip = switch(value)?;
     Translate "target-env" Form::One("VULKAN"), "SPIR-V's Vulkan: vulkan1.0 to vulkan1.3 [default: the lowest possible]",
         |it, value| it.translate.vulkan = Some(word(value, VulkanVersion::ALL, VulkanVersion::word)?);
+
+    Link "limits" Form::One("API"), "Holds the program to the limits of webgl1, webgl2, vulkan or d3d11",
+        |it, value| it.link.limits = value.parse::<Limits>().map_err(|unknown| unknown.to_string())?;
+    Link "limit" Form::Many("WHAT=N"), "Sets one limit: varying-slots, varying-components, vertex-inputs or colour-outputs",
+        |it, value| {
+            let ((what, most), limits) = (pair(value)?, &mut it.link.limits);
+            let fields = [
+                &mut limits.varying_slots, &mut limits.varying_components, &mut limits.vertex_inputs, &mut limits.colour_outputs,
+            ];
+            *fields[choice(what, &LIMITS)?] = Some(number(most)?)
+        };
+    Link "drop-unread" Form::Switch, "Drops outputs that the next stage doesn't read",
+        |it, value| it.link.drop_unread = switch(value)?;
 }
+
+const LIMITS: [(&str, usize); 4] = [("varying-slots", 0), ("varying-components", 1), ("vertex-inputs", 2), ("colour-outputs", 3)];
 
 const LANGUAGES: [(&str, Language); 4] =
     [("glsl", Language::Glsl), ("essl", Language::Essl), ("vulkan", Language::Vulkan), ("hlsl", Language::Hlsl)];
@@ -143,6 +158,11 @@ const RESOURCE_KINDS: [(&str, ResourceKind); 4] = [
 /// The language that the command line calls `name`.
 pub fn language(name: &str) -> Result<Language, String> {
     choice(name, &LANGUAGES)
+}
+
+/// The host language that the command line calls `name`.
+pub fn host_language(name: &str) -> Result<HostLanguage, String> {
+    choice(name, &[("rust", HostLanguage::Rust), ("c", HostLanguage::C)])
 }
 
 /// The stage that the command line calls `name`.
@@ -186,13 +206,15 @@ fn define(value: &str) -> Result<(String, String), String> {
     Ok((head.into(), replacement.into()))
 }
 
-/// The functions that GLSL calls `name`, or else those that HLSL does.
+/// The functions that GLSL calls `name`, or else those that HLSL does, if they can be replaced.
 fn built_ins(name: &str) -> Result<Vec<Op>, String> {
+    let replaceable = || Op::ALL.iter().copied().filter(|&op| hachure_passes::emulate::has_replacement(op));
     let named = |spelling: fn(Op) -> &'static str| {
-        let found: Vec<_> = Op::ALL.iter().copied().filter(|&op| spelling(op) == name).collect();
+        let found: Vec<_> = replaceable().filter(|&op| spelling(op) == name || op == Op::Atan2 && name == "atan").collect();
         (!found.is_empty() && !name.is_empty()).then_some(found)
     };
-    named(|op| op.row().glsl)
-        .or_else(|| named(|op| op.row().hlsl))
-        .ok_or_else(|| format!("there is no built-in function `{name}`"))
+    named(|op| op.row().glsl).or_else(|| named(|op| op.row().hlsl)).ok_or_else(|| {
+        let names: Vec<_> = replaceable().map(|op| op.row().glsl).filter(|name| !name.is_empty()).collect();
+        format!("there is no replacement for `{name}`; there are those for {}", names.join(", "))
+    })
 }

@@ -1,13 +1,11 @@
-//! A parsed shader, and its translations.
+//! A parsed shader.
 
-use std::sync::Arc;
-
-use hachure_ir::{Module, dump::dump};
-use hachure_source::SourceMap;
+use hachure_ir::dump::dump;
 
 use crate::{
-    Code, Includes, Language, Messages, Options, ReadOptions, Result, Source, SourceFile, Stage, Target,
-    files::{self, Folders},
+    Includes, Language, Messages, Options, ReadOptions, Reflection, Result, Source, SourceFile, Stage, Target,
+    Translation,
+    files::Folders,
     read::{self, Parsed},
     route,
 };
@@ -15,14 +13,14 @@ use crate::{
 /// One stage, parsed and found valid.
 #[derive(Clone, Debug)]
 pub struct Shader {
-    pub(crate) parsed: Parsed,
-    pub(crate) warnings: Messages,
+    parsed: Parsed,
+    warnings: Messages,
 }
 
 impl Shader {
     /// Parses and checks `source`, taking what it includes from the file system.
     pub fn parse(source: &Source, options: &ReadOptions) -> Result<Self> {
-        Self::parse_with(source, options, &Folders::new(options, &files::read))
+        Self::parse_with(source, options, &Folders::new(options))
     }
 
     /// The same, taking what it includes from `includes`.
@@ -50,71 +48,25 @@ impl Shader {
         self.warnings.sources.files()
     }
 
+    /// Its interface, as its source declares it.
+    pub fn reflect(&self) -> Result<Reflection> {
+        self.warnings.locate(self.parsed.reflect())
+    }
+
+    /// Translates it for `target`.
+    pub fn translate(&self, target: Target, options: &Options) -> Result<Translation> {
+        Translation::of_module(self.parsed.module_for(target), target, options, &self.warnings.sources)
+    }
+
     /// The text form of its IR, which is for reading and may change.
     pub fn ir(&self) -> String {
         dump(&self.parsed.module)
     }
 
-    /// Translates it for `target`.
-    pub fn translate(&self, target: Target, options: &Options) -> Result<Translation> {
-        Translation::new(self.parsed.module_for(target).clone(), target, options, Arc::clone(&self.warnings.sources))
-    }
-
-    /// The same, and a little faster, for the last translation of a shader.
-    pub fn into_translation(self, target: Target, options: &Options) -> Result<Translation> {
-        let module = match (self.parsed.by_registers, target) {
-            (Some(module), Target::Hlsl(_)) => *module,
-            _ => self.parsed.module,
-        };
-        Translation::new(module, target, options, self.warnings.sources)
-    }
-}
-
-impl Parsed {
-    pub(crate) fn module_for(&self, target: Target) -> &Module {
-        self.by_registers.as_deref().filter(|_| matches!(target, Target::Hlsl(_))).unwrap_or(&self.module)
-    }
-}
-
-/// A shader that has been rewritten to use only what its target has.
-#[derive(Clone, Debug)]
-pub struct Translation {
-    pub(crate) module: Module,
-    target: Target,
-    options: Options,
-    warnings: Messages,
-}
-
-impl Translation {
-    pub(crate) fn new(mut module: Module, target: Target, options: &Options, sources: Arc<SourceMap>) -> Result<Self> {
-        let mut warnings = Messages::new(sources, Vec::new());
-        route::lower(&mut module, target, options, &mut warnings.list).map_err(|fault| warnings.with_error(*fault))?;
-        Ok(Self { module, target, options: options.clone(), warnings })
-    }
-
-    /// Writes it in the target's language.
-    pub fn code(&self) -> Result<Code> {
-        route::print(&self.module, self.target, &self.options, &self.warnings.sources)
-            .map_err(|fault| self.warnings.with_error(*fault))
-    }
-
-    /// Its stage.
-    pub fn stage(&self) -> Stage {
-        self.module.stage
-    }
-
-    /// Its target.
-    pub fn target(&self) -> Target {
-        self.target
-    }
-
-    /// What the host should know about the translation. The source's warnings are in [`Shader::warnings`].
-    pub fn warnings(&self) -> &Messages {
-        &self.warnings
-    }
-
-    /// The text form of its IR, which is for reading and may change.
-    pub fn ir(&self) -> String {
-        dump(&self.module)
+    /// The same, after the rewriting for `target`.
+    pub fn lowered_ir(&self, target: Target, options: &Options) -> Result<String> {
+        let mut module = self.parsed.module_for(target).clone();
+        self.warnings.locate(route::lower(&mut module, target, options, &mut Vec::new()))?;
+        Ok(dump(&module))
     }
 }
