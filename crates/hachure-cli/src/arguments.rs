@@ -65,7 +65,9 @@ pub enum Command {
         input: Input<READ>,
     },
     /// Describes a shader's blocks, resources, inputs and outputs
-    #[command(after_help = "Examples:\n  hachure reflect water.frag\n  hachure reflect water.frag --to hlsl50 --format json")]
+    #[command(
+        after_help = "Examples:\n  hachure reflect water.frag\n  hachure reflect water.frag --to hlsl50 --format json"
+    )]
     Reflect {
         #[command(flatten)]
         input: Input<TRANSLATE>,

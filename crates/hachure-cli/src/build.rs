@@ -89,7 +89,10 @@ fn absolute(path: &Path) -> PathBuf {
 /// `path` as events name it: with the links in its existing folders followed.
 fn real(path: &Path) -> PathBuf {
     let path = absolute(path);
-    let resolved = path.ancestors().skip(1).find_map(|folder| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?)));
+    let resolved = path
+        .ancestors()
+        .skip(1)
+        .find_map(|folder| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?)));
     resolved.unwrap_or(path)
 }
 
@@ -107,7 +110,8 @@ impl Interests {
     }
 
     fn include(&self, path: &Path) -> bool {
-        let in_tree = |tree: &PathBuf| path.starts_with(tree) && (!path.starts_with(&self.out) || tree.starts_with(&self.out));
+        let in_tree =
+            |tree: &PathBuf| path.starts_with(tree) && (!path.starts_with(&self.out) || tree.starts_with(&self.out));
         self.files.iter().any(|file| file.starts_with(path)) || self.trees.iter().any(in_tree)
     }
 
@@ -157,7 +161,8 @@ fn watch(command: &arguments::Build, console: &mut Console) -> Result<()> {
         if std::mem::replace(&mut watched, folders) != watched {
             continue;
         }
-        let matters = |event: notify::Event| !event.kind.is_access() && event.paths.iter().any(|path| interests.include(path));
+        let matters =
+            |event: notify::Event| !event.kind.is_access() && event.paths.iter().any(|path| interests.include(path));
         if !events.iter().any(|event| event.is_err() || event.is_ok_and(|it| it.need_rescan() || matters(it))) {
             return Ok(());
         }

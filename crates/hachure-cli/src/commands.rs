@@ -6,7 +6,9 @@ use std::{
 };
 
 use clap::CommandFactory;
-use hachure::{Error, Language, Program, Result, Shader, ShaderModel, Source, Target, Translation, files, settings::Settings};
+use hachure::{
+    Error, Language, Program, Result, Shader, ShaderModel, Source, Target, Translation, files, settings::Settings,
+};
 
 use crate::{
     arguments::{Arguments, Command, Input, Link, ReflectionFormat, Translate},
@@ -157,14 +159,21 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn reflect<const LAST: u8>(&mut self, input: &Input<LAST>, to: Option<Target>, format: ReflectionFormat) -> Result<String> {
+    fn reflect<const LAST: u8>(
+        &mut self,
+        input: &Input<LAST>,
+        to: Option<Target>,
+        format: ReflectionFormat,
+    ) -> Result<String> {
         let shader = self.parse(&input.only_source()?, input)?;
         let target = match to {
             _ if format != ReflectionFormat::Dxil => to,
             None if shader.language() == Language::Hlsl => None,
             None => Some(Target::Hlsl(ShaderModel::V6_8)),
             Some(Target::Hlsl(_)) => to,
-            Some(other) => return Err(Error::Usage(format!("`--format dxil` describes HLSL, and `{other}` is not that"))),
+            Some(other) => {
+                return Err(Error::Usage(format!("`--format dxil` describes HLSL, and `{other}` is not that")));
+            }
         };
         let reflection = match target {
             Some(target) => {

@@ -64,7 +64,7 @@ impl<'a> Folders<'a> {
 
     fn is_allowed(&self, path: &Path) -> bool {
         let resolve = |path: &Path| self.disk.root().join(path).canonicalize();
-let is_inside = |real: PathBuf| {
+        let is_inside = |real: PathBuf| {
             self.options.include.iter().any(|folder| resolve(folder).is_ok_and(|folder| real.starts_with(folder)))
         };
         self.options.include_scope == IncludeScope::Anywhere || resolve(path).is_ok_and(is_inside)
@@ -80,10 +80,12 @@ impl Includes for Folders<'_> {
         folders.splice(at..at, self.options.include.iter().map(PathBuf::as_path));
 
         let root = self.disk.root();
-let exact = folders.iter().map(|folder| tidy(root, &folder.join(request.path)));
+        let exact = folders.iter().map(|folder| tidy(root, &folder.join(request.path)));
         let relaxed = folders.iter().filter_map(|folder| ignoring_case(root, folder, Path::new(request.path)));
         for path in exact.chain(relaxed) {
-            if self.disk.is_file(&path) && self.is_allowed(&path) { return self.disk.read(&path); }
+            if self.disk.is_file(&path) && self.is_allowed(&path) {
+                return self.disk.read(&path);
+            }
         }
         let reason = match self.options.include_scope {
             IncludeScope::Anywhere => "there is no such file beside the shader or in an include folder (`-I`)",
@@ -99,7 +101,9 @@ pub(crate) fn tidy(root: &Path, path: &Path) -> PathBuf {
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if tidied.file_name().is_some() && !root.join(&tidied).is_symlink() => _ = tidied.pop(),
+            Component::ParentDir if tidied.file_name().is_some() && !root.join(&tidied).is_symlink() => {
+                _ = tidied.pop()
+            }
             _ => tidied.push(part),
         }
     }
@@ -109,8 +113,7 @@ pub(crate) fn tidy(root: &Path, path: &Path) -> PathBuf {
 fn ignoring_case(root: &Path, folder: &Path, relative: &Path) -> Option<PathBuf> {
     relative.components().try_fold(tidy(root, folder), |path, part| match part {
         Component::Normal(name) if !root.join(&path).join(name).exists() => {
-            let names =
-                fs::read_dir(root.join(&path)).ok()?.filter_map(|entry| Some(entry.ok()?.file_name()));
+            let names = fs::read_dir(root.join(&path)).ok()?.filter_map(|entry| Some(entry.ok()?.file_name()));
             Some(path.join(names.filter(|found| found.eq_ignore_ascii_case(name)).min()?))
         }
         _ => Some(tidy(root, &path.join(part))),

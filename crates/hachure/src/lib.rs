@@ -44,17 +44,17 @@ mod translation;
 
 pub use code::Code;
 pub use error::{Error, Result};
+pub use hachure_back::bindings::HostLanguage;
 pub use hachure_ir::{Op, ShaderModel, Stage, Target, VulkanVersion};
 pub use hachure_passes::{Bindings, DepthRange, Identifiers, Options, ResourceKind, Slot};
+pub use hachure_reflect::{self as reflect, Reflection};
 pub use hachure_source::{GlslVersion, IncludeRequest, Includes, Location, Profile, Severity, SourceFile};
 pub use messages::{Message, MessageFormat, Messages};
+pub use program::{LinkOptions, Linked, Program};
 pub use read::{Preprocessed, preprocess};
 pub use shader::Shader;
-pub use translation::Translation;
-pub use program::{LinkOptions, Linked, Program};
-pub use hachure_back::bindings::HostLanguage;
-pub use hachure_reflect::{self as reflect, Reflection};
 pub use source::{HlslVersion, IncludeScope, Language, ReadOptions, Source};
+pub use translation::Translation;
 
 /// Translates `source` with the default options, and drops any warnings.
 pub fn translate(source: &Source, target: Target) -> Result<Code> {

@@ -33,8 +33,6 @@ impl Messages {
         Self { sources: sources.into(), list }
     }
 
-    
-
     /// Turns a fault in these messages' sources into an error.
     pub(crate) fn locate<T>(&self, result: hachure_source::Result<T>) -> crate::Result<T> {
         result.map_err(|fault| Error::Invalid(Self::new(Arc::clone(&self.sources), vec![*fault])))

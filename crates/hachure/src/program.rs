@@ -5,8 +5,8 @@ use std::sync::Arc;
 use hachure_reflect::link::{self, Limits, Summary, Unread};
 
 use crate::{
-    Error, HostLanguage, Includes, Messages, Options, ReadOptions, Reflection, Result, Slot, Source, SourceFile, Target,
-    Translation,
+    Error, HostLanguage, Includes, Messages, Options, ReadOptions, Reflection, Result, Slot, Source, SourceFile,
+    Target, Translation,
     files::Folders,
     read::{self, Parsed},
 };
@@ -99,16 +99,19 @@ impl Linked<'_> {
         if let [only] = &self.program.stages[..] {
             return Ok(vec![translate(only.module_for(target), options)?]);
         }
-        let mut stages: Vec<_> = self.program.stages.iter().map(|it| (it.module_for(target).clone(), it.rules)).collect();
+        let mut stages: Vec<_> =
+            self.program.stages.iter().map(|it| (it.module_for(target).clone(), it.rules)).collect();
         self.warnings.locate(link::agree(&mut stages, target, self.unread))?;
 
         // Each stage first picks its bindings alone. One whose choice doesn't suit the others is translated again.
-        let mut translations = stages.iter().map(|(module, _)| translate(module, options)).collect::<Result<Vec<_>>>()?;
+        let mut translations =
+            stages.iter().map(|(module, _)| translate(module, options)).collect::<Result<Vec<_>>>()?;
         let alone = translations.iter().map(|it| it.reflect().cloned()).collect::<Result<Vec<_>>>()?;
         for (index, shared) in link::shared_slots(&self.program.reflections, &alone).into_iter().enumerate() {
             let blocks = alone[index].blocks.iter().map(|it| (it.declaration.original_name(), it.binding));
             let resources = alone[index].resources.iter().map(|it| (it.declaration.original_name(), it.detail.binding));
-            let mut own: Vec<_> = blocks.chain(resources).map(|(name, at)| (name, at.set.unwrap_or(0), at.binding)).collect();
+            let mut own: Vec<_> =
+                blocks.chain(resources).map(|(name, at)| (name, at.set.unwrap_or(0), at.binding)).collect();
             own.sort_unstable();
             if shared.iter().all(|it| own.binary_search(&(&it.name, it.set, Some(it.binding))).is_ok()) {
                 continue;

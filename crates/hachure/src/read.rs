@@ -18,9 +18,9 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(crate) struct Parsed {
     pub(crate) language: Language,
-/// The rules that its interface follows.
-pub(crate) rules: hachure_reflect::Language,
- pub(crate) module: Module,
+    /// The rules that its interface follows.
+    pub(crate) rules: hachure_reflect::Language,
+    pub(crate) module: Module,
     /// The module for HLSL targets, if it differs: `register` wins there, and `[[vk::binding]]` everywhere else.
     pub(crate) by_registers: Option<Box<Module>>,
 }
@@ -189,8 +189,8 @@ impl<'a> Reader<'a> {
             |symbols| route::Input { unit: &tokens, sources: &self.sources, symbols, stage, keep_comments: true };
         let (mut by_registers, diagnostics) = (None, &mut self.diagnostics);
         let api = if language == Language::Vulkan { Api::Vulkan } else { Api::OpenGl };
-let rules = tokens.version.map_or(hachure_reflect::Language::Hlsl, |version| Dialect { version, api }.into());
-let module = if language == Language::Hlsl {
+        let rules = tokens.version.map_or(hachure_reflect::Language::Hlsl, |version| Dialect { version, api }.into());
+        let module = if language == Language::Hlsl {
             let entry = source.entry.as_deref().or(entry.as_deref()).unwrap_or("main");
             if symbols.get("vk").is_some() && symbols.get("register").is_some() {
                 by_registers = route::parse_hlsl(input(symbols.clone()), entry, self.options, true, &mut Vec::new());

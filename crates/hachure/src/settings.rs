@@ -3,8 +3,8 @@
 use hachure_reflect::link::Limits;
 
 use crate::{
-    DepthRange, HlslVersion, HostLanguage, Identifiers, IncludeScope, Language, LinkOptions, Op, Options, ReadOptions, ResourceKind, Slot, Stage,
-    VulkanVersion,
+    DepthRange, HlslVersion, HostLanguage, Identifiers, IncludeScope, Language, LinkOptions, Op, Options, ReadOptions,
+    ResourceKind, Slot, Stage, VulkanVersion,
 };
 
 /// All that can be asked of reading and translating.
@@ -54,8 +54,6 @@ pub struct Setting {
     /// Applies one value, or says what is wrong with it.
     pub apply: fn(&mut Settings, &str) -> Result<(), String>,
 }
-
-
 
 macro_rules! settings {
     ($($phase:ident $name:literal $form:expr, $help:literal, |$it:ident, $value:ident| $apply:expr;)*) => {
@@ -135,7 +133,8 @@ settings! {
         |it, value| it.link.drop_unread = switch(value)?;
 }
 
-const LIMITS: [(&str, usize); 4] = [("varying-slots", 0), ("varying-components", 1), ("vertex-inputs", 2), ("colour-outputs", 3)];
+const LIMITS: [(&str, usize); 4] =
+    [("varying-slots", 0), ("varying-components", 1), ("vertex-inputs", 2), ("colour-outputs", 3)];
 
 const LANGUAGES: [(&str, Language); 4] =
     [("glsl", Language::Glsl), ("essl", Language::Essl), ("vulkan", Language::Vulkan), ("hlsl", Language::Hlsl)];
@@ -210,7 +209,8 @@ fn define(value: &str) -> Result<(String, String), String> {
 fn built_ins(name: &str) -> Result<Vec<Op>, String> {
     let replaceable = || Op::ALL.iter().copied().filter(|&op| hachure_passes::emulate::has_replacement(op));
     let named = |spelling: fn(Op) -> &'static str| {
-        let found: Vec<_> = replaceable().filter(|&op| spelling(op) == name || op == Op::Atan2 && name == "atan").collect();
+        let found: Vec<_> =
+            replaceable().filter(|&op| spelling(op) == name || op == Op::Atan2 && name == "atan").collect();
         (!found.is_empty() && !name.is_empty()).then_some(found)
     };
     named(|op| op.row().glsl).or_else(|| named(|op| op.row().hlsl)).ok_or_else(|| {

@@ -32,7 +32,12 @@ impl Translation {
         })
     }
 
-    pub(crate) fn of_module(module: &Module, target: Target, options: &Options, sources: &Arc<SourceMap>) -> Result<Self> {
+    pub(crate) fn of_module(
+        module: &Module,
+        target: Target,
+        options: &Options,
+        sources: &Arc<SourceMap>,
+    ) -> Result<Self> {
         let silence = || Messages::new(Arc::clone(sources), Vec::new());
         Self::attempt(module.clone(), target, options, silence())
             .or_else(|error| Self::retry(module.clone(), target, options, silence(), error))
@@ -52,7 +57,11 @@ impl Translation {
     /// Code that nothing reaches is kept where the target can express it, but is never the reason for a refusal.
     #[cold]
     fn retry(mut module: Module, target: Target, options: &Options, warnings: Messages, error: Error) -> Result<Self> {
-        if route::remove_unreached_code(&mut module) { Self::attempt(module, target, options, warnings) } else { Err(error) }
+        if route::remove_unreached_code(&mut module) {
+            Self::attempt(module, target, options, warnings)
+        } else {
+            Err(error)
+        }
     }
 
     /// The shader in the target's language.

@@ -30,13 +30,18 @@ impl Build {
     /// The same, but returns the error.
     pub fn try_compile(&self, name: &str) -> Result<Report> {
         let out_dir = env::var_os("OUT_DIR").map(PathBuf::from);
-        let out_dir = out_dir.ok_or_else(|| Error::Usage("`OUT_DIR` isn't set; outside a build script, call `run`".into()))?;
+        let out_dir =
+            out_dir.ok_or_else(|| Error::Usage("`OUT_DIR` isn't set; outside a build script, call `run`".into()))?;
         let mut build = self.clone();
         build.out(out_dir.join(name)).bindings(HostLanguage::Rust);
         build.jobs = build.jobs.or_else(|| env::var("NUM_JOBS").ok()?.parse().ok());
         let report = build.run_planned(&build.plan()?, &|_| {}, |units, records| {
             let (path, text) = (out_dir.join(format!("{name}.rs")), module(name, units, records)?);
-            if fs::read_to_string(&path).is_ok_and(|old| old == text) { Ok(()) } else { files::write(&path, text.as_bytes()) }
+            if fs::read_to_string(&path).is_ok_and(|old| old == text) {
+                Ok(())
+            } else {
+                files::write(&path, text.as_bytes())
+            }
         })?;
 
         // Cargo takes a missing path for changed, so the folder where a file could appear is watched instead. One that
@@ -87,7 +92,11 @@ fn camel_case(name: &str) -> String {
         word.extend((word.ends_with(is_digit) && part.starts_with(is_digit)).then_some('_'));
         word += &(part[..1].to_uppercase() + &part[1..].to_lowercase());
     }
-    if word.starts_with(|first: char| first.is_ascii_alphabetic()) && word != "Self" { word } else { format!("V{word}") }
+    if word.starts_with(|first: char| first.is_ascii_alphabetic()) && word != "Self" {
+        word
+    } else {
+        format!("V{word}")
+    }
 }
 
 /// The name of the enum of a macro's values.
@@ -130,7 +139,11 @@ fn module(folder: &str, units: &[Unit<'_>], records: &[&Record]) -> Result<Strin
         if variants.iter().any(|(_, record)| record.stages != variants[0].1.stages) {
             return Err(Error::Usage(format!("the variants of `{}` are not all for the same stages", program.name)));
         }
-        _ = writeln!(out, "\n#[doc = {:?}]\n#[allow(dead_code, unused_imports)]", format!("The program `{}`.", program.name));
+        _ = writeln!(
+            out,
+            "\n#[doc = {:?}]\n#[allow(dead_code, unused_imports)]",
+            format!("The program `{}`.", program.name)
+        );
         _ = writeln!(out, "pub mod {} {{", snake_case(&program.name));
         _ = variant_types(&mut out, program, variants);
         for &(target, _) in &program.targets {
@@ -158,10 +171,18 @@ fn variant_types(out: &mut String, program: &Planned, variants: &[(Unit<'_>, &Re
         index = if index == "0" { value } else { format!("({index}) * {} + {value}", values.len()) };
     }
     writeln!(out, "    /// A value for each macro.\n    {DERIVE}\n    pub struct Variant {{\n{fields}    }}\n")?;
-    writeln!(out, "    impl Variant {{\n        /// Every variant.\n        pub const ALL: [Self; {}] = [", variants.len())?;
+    writeln!(
+        out,
+        "    impl Variant {{\n        /// Every variant.\n        pub const ALL: [Self; {}] = [",
+        variants.len()
+    )?;
     for (unit, _) in variants {
         let field = |(name, value)| format!("{}: {}::{}", snake_case(name), enum_name(name), camel_case(value));
-        writeln!(out, "            Self {{ {} }},", unit.defines().into_iter().map(field).collect::<Vec<_>>().join(", "))?;
+        writeln!(
+            out,
+            "            Self {{ {} }},",
+            unit.defines().into_iter().map(field).collect::<Vec<_>>().join(", ")
+        )?;
     }
     writeln!(out, "        ];\n\n        /// Its position in [`Self::ALL`].")?;
     writeln!(out, "        pub const fn index(self) -> usize {{\n            {index}\n        }}\n    }}")
@@ -178,18 +199,31 @@ fn target_module(out: &mut String, folder: &str, target: Target, variants: &[(Un
     };
 
     writeln!(out, "\n    /// Its translation to `{target}`.\n    pub mod {} {{", snake_case(&target.to_string()))?;
-    writeln!(out, "        /// The code of each stage.\n        #[derive(Clone, Copy, Debug)]\n        pub struct Code {{")?;
+    writeln!(
+        out,
+        "        /// The code of each stage.\n        #[derive(Clone, Copy, Debug)]\n        pub struct Code {{"
+    )?;
     for stage in &stages {
         let ty = if target == Target::Spirv { "[u32]" } else { "str" };
-        writeln!(out, "            /// The {} shader.\n            pub {}: &'static {ty},", stage.description(), stage.word())?;
+        writeln!(
+            out,
+            "            /// The {} shader.\n            pub {}: &'static {ty},",
+            stage.description(),
+            stage.word()
+        )?;
     }
     writeln!(out, "        }}\n\n        static ALL: [Code; {}] = [", variants.len())?;
     for &(unit, record) in variants {
         writeln!(out, "            Code {{")?;
         for &stage in &stages {
-            let path = shared(files::output_name(&format!("{target}/{}{}", program.stem, unit.suffix()), stage, target), record);
+            let path = shared(
+                files::output_name(&format!("{target}/{}{}", program.stem, unit.suffix()), stage, target),
+                record,
+            );
             let value = match target {
-                Target::Spirv => format!("&super::super::words::<{{ include_bytes!({path:?}).len() / 4 }}>(include_bytes!({path:?}))"),
+                Target::Spirv => format!(
+                    "&super::super::words::<{{ include_bytes!({path:?}).len() / 4 }}>(include_bytes!({path:?}))"
+                ),
                 _ => format!("include_str!({path:?})"),
             };
             writeln!(out, "                {}: {value},", stage.word())?;
@@ -197,10 +231,16 @@ fn target_module(out: &mut String, folder: &str, target: Target, variants: &[(Un
         writeln!(out, "            }},")?;
     }
     let (parameter, index) = if has_variants { ("variant: super::Variant", "variant.index()") } else { ("", "0") };
-    writeln!(out, "        ];\n\n        /// The code.\n        pub fn code({parameter}) -> Code {{\n            ALL[{index}]\n        }}")?;
+    writeln!(
+        out,
+        "        ];\n\n        /// The code.\n        pub fn code({parameter}) -> Code {{\n            ALL[{index}]\n        }}"
+    )?;
 
     writeln!(out, "\n        /// Host structs and constants.\n        pub mod bindings {{")?;
-    let paths: Vec<_> = variants.iter().map(|&(unit, record)| shared(bindings_path(unit, target, HostLanguage::Rust), record)).collect();
+    let paths: Vec<_> = variants
+        .iter()
+        .map(|&(unit, record)| shared(bindings_path(unit, target, HostLanguage::Rust), record))
+        .collect();
     let is_uniform = paths.iter().all(|path| *path == paths[0]);
     if is_uniform {
         writeln!(out, "            include!({:?});", paths[0])?;
@@ -213,7 +253,11 @@ fn target_module(out: &mut String, folder: &str, target: Target, variants: &[(Un
             first if *first == name => format!("include!({path:?});"),
             first => format!("pub use super::{first}::*;"),
         };
-        writeln!(out, "            #[doc = {:?}]\n            pub mod {name} {{ {body} }}", format!("For {}.", unit.label()))?;
+        writeln!(
+            out,
+            "            #[doc = {:?}]\n            pub mod {name} {{ {body} }}",
+            format!("For {}.", unit.label())
+        )?;
     }
     writeln!(out, "        }}\n    }}")
 }

@@ -74,7 +74,9 @@ impl Reader {
             match key {
                 "out" => this.build.out = string(value)?.into(),
                 "targets" => parsed_list(value, target)?.into_iter().for_each(|it| _ = this.build.target(it)),
-                "bindings" => parsed_list(value, settings::host_language)?.into_iter().for_each(|it| _ = this.build.bindings(it)),
+                "bindings" => {
+                    parsed_list(value, settings::host_language)?.into_iter().for_each(|it| _ = this.build.bindings(it))
+                }
                 "reflection" => this.build.reflection = boolean(value)?,
                 "shaders" => parsed_list(value, pattern)?.iter().for_each(|it| _ = this.build.shaders(it)),
                 "target" => this.each(entries(value)?, Self::target),
@@ -175,7 +177,9 @@ fn unknown_key<'a>((key, at, _): Entry<'_>, known: impl Iterator<Item = &'a str>
     let fault = fault.with_suggestion(&key.replace('_', "-"), known.clone());
     match known.clone().find(|name| *name == key.replace('_', "-")) {
         Some(name) => Diagnostic::error(at, fault.message).with_note(format!("did you mean `{name}`?")),
-        None if fault.notes.is_empty() => fault.with_note(format!("the keys are {}", known.collect::<Vec<_>>().join(", "))),
+        None if fault.notes.is_empty() => {
+            fault.with_note(format!("the keys are {}", known.collect::<Vec<_>>().join(", ")))
+        }
         None => fault,
     }
 }
@@ -189,7 +193,8 @@ fn mismatch(wanted: &str, value: &Value<'_>) -> Box<Diagnostic> {
 }
 
 fn in_order<'a>(table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
-    let mut entries: Vec<Entry<'a>> = table.iter().map(|(key, value)| (&**key.get_ref(), span(key.span()), value)).collect();
+    let mut entries: Vec<Entry<'a>> =
+        table.iter().map(|(key, value)| (&**key.get_ref(), span(key.span()), value)).collect();
     entries.sort_by_key(|(_, at, _)| at.start);
     entries
 }

@@ -221,7 +221,8 @@ impl<P: AsRef<Path>> From<P> for StageFile {
 
 fn apply(overrides: &[(String, String)], to: &mut Settings) -> Result<(), String> {
     overrides.iter().try_for_each(|(name, value)| {
-        let setting = settings::ALL.iter().find(|it| it.name == name).ok_or_else(|| format!("there is no option `{name}`"))?;
+        let setting =
+            settings::ALL.iter().find(|it| it.name == name).ok_or_else(|| format!("there is no option `{name}`"))?;
         (setting.apply)(to, value).map_err(|fault| format!("`{name}`: {fault}"))
     })
 }

@@ -62,7 +62,10 @@ impl<'a> Unit<'a> {
 
     /// What follows the program's name in the names of its files: `.LIGHTS-4.SKINNED-0`.
     pub(super) fn suffix(self) -> String {
-        self.defines().into_iter().flat_map(|(name, value)| [".".into(), name.into(), "-".into(), file_word(value)]).collect()
+        self.defines()
+            .into_iter()
+            .flat_map(|(name, value)| [".".into(), name.into(), "-".into(), file_word(value)])
+            .collect()
     }
 
     /// What the state file calls it.
@@ -73,7 +76,11 @@ impl<'a> Unit<'a> {
     /// What messages call it: `pbr (LIGHTS=4 SKINNED=0)`.
     pub(super) fn label(self) -> String {
         let defines: Vec<_> = self.defines().into_iter().map(|(name, value)| format!("{name}={value}")).collect();
-        if defines.is_empty() { self.program.name.clone() } else { format!("{} ({})", self.program.name, defines.join(" ")) }
+        if defines.is_empty() {
+            self.program.name.clone()
+        } else {
+            format!("{} ({})", self.program.name, defines.join(" "))
+        }
     }
 
     pub(super) fn key(self) -> u64 {
@@ -91,7 +98,9 @@ pub(super) fn hash(value: impl Hash) -> u64 {
 pub(super) fn file_word(value: &str) -> String {
     let unsigned = value.strip_prefix('-');
     let sign = if unsigned.is_some() { "minus" } else { "" };
-    sign.chars().chain(unsigned.unwrap_or(value).chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' })).collect()
+    sign.chars()
+        .chain(unsigned.unwrap_or(value).chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }))
+        .collect()
 }
 
 /// Checks the last macro of `variants`, and how many variants they make together.

@@ -141,7 +141,11 @@ impl Report {
     /// A line for each of the first few groups of [`Self::equal`].
     pub fn render_equal(&self) -> String {
         let line = |group: &Vec<String>| format!("equal output: {}\n", some_of(group.iter().map(String::as_str)));
-        let more = self.equal.len().checked_sub(2 * NAMED_VARIANTS + 1).map(|more| format!("equal output: {} more groups\n", more + 1));
+        let more = self
+            .equal
+            .len()
+            .checked_sub(2 * NAMED_VARIANTS + 1)
+            .map(|more| format!("equal output: {} more groups\n", more + 1));
         self.equal.iter().take(2 * NAMED_VARIANTS).map(line).chain(more).collect()
     }
 }

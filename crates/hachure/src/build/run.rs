@@ -78,7 +78,8 @@ impl Build {
         progress: &(dyn Fn(Progress<'_>) + Sync),
         finish: impl FnOnce(&[Unit<'_>], &[&Record]) -> Result<()>,
     ) -> Result<Report> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).stack_size(STACK_BYTES);
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).stack_size(STACK_BYTES);
         let pool = pool.build().map_err(|fault| Error::Usage(format!("can't start the build's threads: {fault}")))?;
         let state = State::open(self.out_folder(), || progress(Progress::Waiting))?;
         let run = Run { build: self, inputs: Inputs::new(&self.root), state: &state, claims: Mutex::default() };
@@ -88,7 +89,8 @@ impl Build {
         let units: Vec<_> = programs.iter().flat_map(Planned::units).collect();
         let old: Vec<_> = units.iter().map(|unit| state.records.get(&unit.id())).collect();
         let attempts = pool.install(|| run.update(&units, &old, progress));
-        let records: Vec<_> = attempts.iter().zip(&old).flat_map(|(new, old)| new.as_ref().map(|it| &it.record).or(*old)).collect();
+        let records: Vec<_> =
+            attempts.iter().zip(&old).flat_map(|(new, old)| new.as_ref().map(|it| &it.record).or(*old)).collect();
 
         let mut report = Report::new(&units, &records, &self.root);
         report.inputs.extend(self.manifest.iter().map(|manifest| self.root.join(manifest)));
@@ -120,13 +122,19 @@ struct Run<'a> {
 
 impl Run<'_> {
     /// Builds the units that are out of date. The others get no attempt.
-    fn update(&self, units: &[Unit<'_>], old: &[Option<&Record>], progress: &(dyn Fn(Progress<'_>) + Sync)) -> Vec<Option<Attempt>> {
+    fn update(
+        &self,
+        units: &[Unit<'_>],
+        old: &[Option<&Record>],
+        progress: &(dyn Fn(Progress<'_>) + Sync),
+    ) -> Vec<Option<Attempt>> {
         let is_fresh = |unit: &Unit<'_>, record: &Record| {
             record.key == Some(unit.key())
                 && self.inputs.still_hold(&record.inputs)
                 && record.outputs.iter().all(|output| self.state.is_intact(output))
         };
-        let fresh: Vec<_> = units.par_iter().zip(old).map(|(unit, old)| old.filter(|old| is_fresh(unit, old))).collect();
+        let fresh: Vec<_> =
+            units.par_iter().zip(old).map(|(unit, old)| old.filter(|old| is_fresh(unit, old))).collect();
         let total = fresh.iter().filter(|record| record.is_none()).count();
         if total == 0 {
             return units.iter().map(|_| None).collect();
@@ -183,11 +191,19 @@ impl Run<'_> {
             Ok(Source { file, stage: it.stage, entry: it.entry.clone(), language: it.language })
         });
         let sources = sources.collect::<Result<Vec<_>>>()?;
-        let options = unit.defines().into_iter().fold(settings.read.clone(), |it, (name, value)| it.define(name, value));
+        let options =
+            unit.defines().into_iter().fold(settings.read.clone(), |it, (name, value)| it.define(name, value));
         Program::parse_with(&sources, &options, &Folders { options: &options, disk })
     }
 
-    fn translate(&self, unit: Unit<'_>, program: &Program, target: Target, settings: &Settings, attempt: &mut Attempt) -> Result<()> {
+    fn translate(
+        &self,
+        unit: Unit<'_>,
+        program: &Program,
+        target: Target,
+        settings: &Settings,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
         let linked = program.link(&settings.link)?;
         attempt.warn(linked.warnings());
         let stages = linked.translate(target, &settings.translate)?;
@@ -235,7 +251,8 @@ impl Run<'_> {
         }
         if !attempt.errors.is_empty() {
             attempt.record.outputs.retain(|output| output.stamp != 0);
-            let kept: Vec<_> = old.iter().filter(|old| attempt.record.outputs.iter().all(|new| new.path != old.path)).collect();
+            let kept: Vec<_> =
+                old.iter().filter(|old| attempt.record.outputs.iter().all(|new| new.path != old.path)).collect();
             attempt.record.outputs.extend(kept.into_iter().cloned());
         }
         attempt.contents = Vec::new();
@@ -250,7 +267,9 @@ impl Run<'_> {
                 changed.push(true);
                 continue;
             };
-            if foreign == Foreign::Wait && !old.iter().any(|old| old.path == output.path && old.stamp == stamp(&metadata)) {
+            if foreign == Foreign::Wait
+                && !old.iter().any(|old| old.path == output.path && old.stamp == stamp(&metadata))
+            {
                 return Ok(false);
             }
             if self.inputs.is_source(&path) {

@@ -85,7 +85,8 @@ impl State {
         records.retain(|_, record| record.outputs.iter().all(is_inside));
         strays.retain(is_inside);
 
-        let folders: BTreeSet<_> = strays.iter().filter_map(|it| Some(out.join(Path::new(&it.path).parent()?))).collect();
+        let folders: BTreeSet<_> =
+            strays.iter().filter_map(|it| Some(out.join(Path::new(&it.path).parent()?))).collect();
         for entry in folders.iter().chain([&folder]).flat_map(fs::read_dir).flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with(files::UNFINISHED) {
                 _ = fs::remove_file(entry.path());
@@ -111,11 +112,15 @@ impl State {
     /// Declares that `outputs` are about to be written.
     pub(super) fn announce(&self, outputs: &[Output]) -> Result<()> {
         // Each line begins with its line feed, so that one which was cut short spoils no other.
-        let lines: String = outputs.iter().flat_map(serde_json::to_string).flat_map(|line| ["\n".to_owned(), line]).collect();
-        let (path, mut journal) = (self.own_file("journal"), self.journal.lock().unwrap_or_else(PoisonError::into_inner));
+        let lines: String =
+            outputs.iter().flat_map(serde_json::to_string).flat_map(|line| ["\n".to_owned(), line]).collect();
+        let (path, mut journal) =
+            (self.own_file("journal"), self.journal.lock().unwrap_or_else(PoisonError::into_inner));
         let file = match &mut *journal {
             Some(file) => file,
-            None => journal.insert(File::options().append(true).create(true).open(&path).map_err(Error::writing(&path))?),
+            None => {
+                journal.insert(File::options().append(true).create(true).open(&path).map_err(Error::writing(&path))?)
+            }
         };
         file.write_all(lines.as_bytes()).map_err(Error::writing(&path))
     }
