@@ -61,7 +61,7 @@ pub(crate) fn lower(
 
     let lowering = &mut Lowering { module, target, options, compile_helpers, warnings };
     match target {
-        // WIRE Target::Glsl(_) | Target::Vulkan => hachure_passes::glsl::lower(lowering),
+        Target::Glsl(_) | Target::Vulkan => hachure_passes::glsl::lower(lowering),
         Target::Hlsl(_) => hachure_passes::hlsl::lower(lowering),
 
         // WIRE Target::Spirv => hachure_passes::spirv::lower(lowering),
@@ -76,7 +76,7 @@ pub(crate) fn print(module: &Module, target: Target, options: &Options, sources:
     };
     let printing = PrintOptions { lines: options.line_directives.then_some(&locate), strip_comments: options.strip };
     match target {
-        // WIRE Target::Glsl(_) | Target::Vulkan => hachure_back::glsl::print(module, target, &printing).map(Code::Text),
+        Target::Glsl(_) | Target::Vulkan => hachure_back::glsl::print(module, target, &printing).map(Code::Text),
         Target::Hlsl(_) => hachure_back::hlsl::print(module, target, &printing).map(Code::Text),
 
         // WIRE Target::Spirv => hachure_back::spirv::write(module, ..).map(Code::Words),

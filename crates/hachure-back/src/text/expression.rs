@@ -167,9 +167,14 @@ pub(crate) trait Expressions<'m>: Printer<'m> {
     /// Two operands, of which at most one has lost its conversion: the other must still call for it.
     #[inline]
     fn operands(&self, op: Option<BinaryOp>, left: ExprId, right: ExprId) -> (ExprId, ExprId) {
-        match self.unconverted(right, Position::Operand(op)) {
-            bare if bare != right => (left, bare),
-            _ => (self.unconverted(left, Position::Operand(op)), right),
+        let bare = |operand: ExprId, other: ExprId| {
+            let sets_shape =
+                self.module.ty(other).is_scalar() && matches!(self.module[operand].kind, ExprKind::Splat(_));
+            if sets_shape { operand } else { self.unconverted(operand, Position::Operand(op)) }
+        };
+        match bare(right, left) {
+            unconverted if unconverted != right => (left, unconverted),
+            _ => (bare(left, right), right),
         }
     }
 

@@ -130,6 +130,17 @@ impl<'m> Writer<'m> {
         }
     }
 
+    /// Takes back a line that was started at `start` and has stayed empty.
+    pub fn take_back(&mut self, start: usize) {
+        self.gap |= self.out.len() > start;
+        self.out.truncate(start);
+    }
+
+    /// Keeps trailing comments off the last line, which isn't the source's.
+    pub fn seal(&mut self) {
+        self.sealed = self.out.len();
+    }
+
     /// Ends the line with `{`, and indents what follows.
     #[inline]
     pub fn open(&mut self) {
@@ -159,7 +170,7 @@ impl<'m> Writer<'m> {
     /// Separates two entries of a list, in a new line if this one has grown long.
     #[inline]
     pub fn comma(&mut self) {
-        if self.out.len() - self.line_start > WIDTH {
+        if self.out.len() > self.line_start + WIDTH {
             self.out.push_str(",\n");
             self.line();
             self.out.push_str("    ");

@@ -1,1 +1,21 @@
 //! Lowering for GLSL, ESSL and Vulkan GLSL.
+
+mod comparisons;
+mod uniform_defaults;
+
+use hachure_source::Result;
+
+use crate::{Lowering, cleanup, downlevel, host, interface};
+
+/// Leaves a module that the GLSL printer can print as it stands, or refuse for what the version lacks.
+pub fn lower(lowering: &mut Lowering) -> Result<()> {
+    host::run(lowering)?;
+    cleanup::prepare(lowering)?;
+    // This may add loose uniforms, so it comes before those are gathered.
+    interface::run(lowering)?;
+    lowering.run("glsl::uniform_defaults", uniform_defaults::run)?;
+    // This needs the combined samplers, and builds expressions that an old version may lack.
+    lowering.run("glsl::comparisons", comparisons::run)?;
+    downlevel::run(lowering)?;
+    cleanup::finish(lowering)
+}

@@ -1,0 +1,546 @@
+//! Renames what the target's language reserves, and what would clash with or hide another name there.
+//!
+//! It follows the scopes as the target's compiler will. Code is only read while some name hides another, and a name
+//! that is changed afterwards is one that nothing else has, so what has been checked stays right.
+
+use std::mem::take;
+
+use hachure_ir::{
+    ArraySize, BufferForm, ExprId, ExprKind, Exprs, Flags, FunctionId, FunctionKind, Item, Module, NativeForm, Stmt,
+    StmtKind, Storage, StructId, StructKind, TextureType, Type, TypeId, VariableId,
+};
+use hachure_source::Symbol;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::words::{Language, Meaning};
+
+pub(super) fn run(module: &mut Module, language: Language) {
+    let mut namer = Namer {
+        innermost: vec![0; module.symbols.count()],
+        bindings: Vec::with_capacity(module.items.len() + 16),
+        scope_start: 0,
+        hiding: 0,
+        function_number: 0,
+        named_functions: vec![false; module.functions.len()],
+        made: Made::default(),
+        module,
+        language,
+    };
+    namer.global_scope();
+}
+
+/// Something that has a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Entity {
+    Variable(VariableId),
+    /// A function, and with it the overloads that come later.
+    Function(FunctionId),
+    Struct(StructId),
+    Member(StructId, usize),
+}
+
+/// Of two things that can't share a name, the one with the lesser claim gives way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    Generated,
+    /// Only the shader's own code knows it.
+    Private,
+    /// The host or another stage may look for it.
+    Linked,
+    Block,
+    Entry,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    name: Symbol,
+    /// None once it has been renamed.
+    entity: Option<Entity>,
+    /// One more than the position of the binding that it hides.
+    hidden: u32,
+    /// Whether it hides anything, built-in functions included.
+    hides: bool,
+    /// Whether it is the variable of a finished `for`, which HLSL 2018 keeps in scope.
+    lingers: bool,
+}
+
+/// The names that were made up here. Most shaders need none.
+#[derive(Default)]
+struct Made {
+    /// What stands for each reserved or ill-formed name.
+    substitutes: FxHashMap<Symbol, Symbol>,
+    /// The function whose local last took each name. Those of globals are lent to all.
+    lent: FxHashMap<Symbol, u32>,
+    /// The last suffix tried for a name, and in which function.
+    suffixes: FxHashMap<Symbol, (u32, u32)>,
+    /// The name that generated overloads share where the source has one like theirs.
+    generated: FxHashMap<Symbol, Symbol>,
+    overloads: FxHashSet<(Symbol, Vec<Type>)>,
+}
+
+const ALL_FUNCTIONS: u32 = u32::MAX;
+
+struct Namer<'m> {
+    module: &'m mut Module,
+    language: Language,
+    /// For each symbol, one more than the position of its innermost binding.
+    innermost: Vec<u32>,
+    bindings: Vec<Binding>,
+    scope_start: usize,
+    /// How many bindings hide something.
+    hiding: u32,
+    function_number: u32,
+    named_functions: Vec<bool>,
+    made: Made,
+}
+
+impl Namer<'_> {
+    fn global_scope(&mut self) {
+        if let Some(entry) = self.module.entry {
+            if self.language != Language::Hlsl {
+                self.module[entry].name = self.module.symbols.intern("main");
+            }
+            self.declare_function(entry);
+        }
+        // Every global is bound before any code is read, so that no local is given a name that one needs.
+        for position in 0..self.module.items.len() {
+            match self.module.items[position] {
+                Item::Struct(id) => self.declare_struct(id),
+                Item::Variable(id) => self.declare_global(id),
+                Item::Function(id) | Item::Prototype(id) => self.declare_function(id),
+                Item::Comments(_) => {}
+            }
+        }
+        for position in 0..self.module.items.len() {
+            match self.module.items[position] {
+                Item::Variable(id) => self.check_variable(id),
+                Item::Function(id) => self.function(id),
+                Item::Prototype(id) if self.module[id].body.is_empty() => self.function(id),
+                _ => {}
+            }
+        }
+    }
+
+    fn declare_struct(&mut self, id: StructId) {
+        if self.module[id].name == Symbol::EMPTY {
+            // Stages agree on a name that follows the variable.
+            let module = &*self.module;
+            let holds = |ty| module.types.as_struct(module.types.innermost(ty)) == Some(id);
+            let variable = module.globals().take(256).find(|&it| holds(module[it].ty));
+            let name = variable.map_or("Anonymous".to_owned(), |it| format!("{}_type", &module[module[it].name]));
+            self.module[id].name = self.module.symbols.intern(&name);
+        }
+        if self.module[id].kind != StructKind::BuiltIn {
+            self.declare(Entity::Struct(id));
+            self.declare_members(id);
+        }
+    }
+
+    fn declare_members(&mut self, id: StructId) {
+        let outer = self.open();
+        for at in 0..self.module[id].members.len() {
+            let member = &self.module[id].members[at];
+            let (ty, written_length, is_built_in) = (member.ty, member.written_length, member.qualifiers.built_in);
+            if self.language == Language::Hlsl {
+                self.check_type(ty);
+                self.check(written_length);
+            }
+            if is_built_in.is_none() || self.language == Language::Hlsl {
+                self.declare(Entity::Member(id, at));
+            }
+        }
+        self.close(outer);
+    }
+
+    fn declare_global(&mut self, id: VariableId) {
+        let variable = &self.module[id];
+        if variable.qualifiers.built_in.is_some() && self.language != Language::Hlsl {
+            return;
+        }
+        let is_anonymous = variable.is(Flags::ANONYMOUS);
+        let block = self.module.types.as_struct(self.module.types.innermost(variable.ty));
+        if let Some(block) = block.filter(|&it| self.module[it].is_block()) {
+            match (self.language, self.module[block].kind) {
+                (Language::Glsl(_), _) => self.declare(Entity::Struct(block)),
+                // A `cbuffer`'s name is in no scope, and an object's block has none.
+                (_, StructKind::Buffer(_, BufferForm::Members | BufferForm::TextureBuffer)) => {
+                    self.make_legal(Entity::Struct(block));
+                }
+                _ => return self.declare(Entity::Variable(id)),
+            }
+            if is_anonymous {
+                return (0..self.module[block].members.len()).for_each(|at| self.declare(Entity::Member(block, at)));
+            }
+            self.declare_members(block);
+        }
+        self.declare(Entity::Variable(id));
+    }
+
+    fn declare_function(&mut self, id: FunctionId) {
+        if std::mem::replace(&mut self.named_functions[id.index()], true) {
+            return;
+        }
+        let entity = Entity::Function(id);
+        self.make_legal(entity);
+        if self.claim(entity) == Claim::Generated
+            && let Some((_, other)) = self.find(self.module[id].name)
+            && !matches!(other, Entity::Function(_) if self.claim(other) == Claim::Generated)
+        {
+            let hint = self.module[id].name;
+            let shared = self.made.generated.get(&hint).copied().unwrap_or_else(|| self.fresh(hint, ALL_FUNCTIONS));
+            self.made.generated.insert(hint, shared);
+            self.module[id].name = shared;
+        }
+        let name = self.module[id].name;
+        match self.find(name) {
+            Some((_, Entity::Function(first))) => {
+                self.made.overloads.insert((name, self.signature(first)));
+                if Some(first) == self.module.entry || !self.made.overloads.insert((name, self.signature(id))) {
+                    self.rename(entity);
+                }
+            }
+            _ => self.declare(entity),
+        }
+    }
+
+    /// The types of the parameters, as far as a language tells them apart.
+    fn signature(&self, id: FunctionId) -> Vec<Type> {
+        let spelled = |&parameter: &VariableId| match self.module.types.get(self.module[parameter].ty) {
+            Type::Texture(it) => Type::Texture(TextureType { components: 4, shadow: false, ..it }),
+            Type::ComparisonSampler => Type::Sampler,
+            other => other,
+        };
+        self.module[id].parameters.iter().map(spelled).collect()
+    }
+
+    fn function(&mut self, id: FunctionId) {
+        self.function_number += 1;
+        let outer = self.open();
+        for at in 0..self.module[id].parameters.len() {
+            self.declare_local(self.module[id].parameters[at]);
+        }
+        let body = take(&mut self.module[id].body);
+        self.statements(&body);
+        self.module[id].body = body;
+        self.close(outer);
+    }
+
+    fn declare_local(&mut self, id: VariableId) {
+        // In HLSL a variable is in scope in its own initializer.
+        if self.language == Language::Hlsl {
+            self.check_type(self.module[id].ty);
+            self.declare(Entity::Variable(id));
+            self.check(self.module[id].written_length);
+            self.check(self.module[id].initializer);
+        } else {
+            self.check_variable(id);
+            self.declare(Entity::Variable(id));
+        }
+    }
+
+    fn scope(&mut self, block: &[Stmt]) {
+        let outer = self.open();
+        self.statements(block);
+        self.close(outer);
+    }
+
+    fn statements(&mut self, block: &[Stmt]) {
+        for statement in block {
+            match &statement.kind {
+                StmtKind::Declare(id) => self.declare_local(*id),
+                StmtKind::Assign { target, value, .. } => {
+                    self.check(Some(*target));
+                    self.check(Some(*value));
+                }
+                StmtKind::Evaluate(expr) | StmtKind::Return(Some(expr)) => self.check(Some(*expr)),
+                StmtKind::Scope(inner) => self.scope(inner),
+                StmtKind::If { arms, otherwise, .. } => {
+                    for arm in arms {
+                        self.check(Some(arm.condition));
+                        self.scope(&arm.body);
+                    }
+                    self.scope(otherwise);
+                }
+                StmtKind::Switch { selector, cases, .. } => {
+                    self.check(Some(*selector));
+                    let outer = self.open();
+                    for case in cases {
+                        self.check(case.label);
+                        self.statements(&case.body);
+                    }
+                    self.close(outer);
+                }
+                StmtKind::Loop(it) => {
+                    let outer = (self.language != Language::Hlsl).then(|| self.open());
+                    let start = self.bindings.len();
+                    self.retire_loop_variables(&it.init);
+                    self.statements(&it.init);
+                    self.check(it.condition);
+                    self.statements(&it.step);
+                    // The body shares its scope with the header.
+                    let enclosing = std::mem::replace(&mut self.scope_start, start);
+                    let header_end = self.bindings.len();
+                    self.statements(&it.body);
+                    self.scope_start = header_end;
+                    self.close(enclosing);
+                    self.bindings[start..].iter_mut().for_each(|binding| binding.lingers = true);
+                    outer.into_iter().for_each(|outer| self.close(outer));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Lets a `for` declare again the variables of an earlier one.
+    fn retire_loop_variables(&mut self, init: &[Stmt]) {
+        for statement in init {
+            if let StmtKind::Declare(id) = statement.kind
+                && let Some((position, _)) = self.find(self.module[id].name)
+                && self.bindings[position].lingers
+                && position >= self.scope_start
+            {
+                self.bindings[position].entity = None;
+            }
+        }
+    }
+
+    fn open(&mut self) -> usize {
+        std::mem::replace(&mut self.scope_start, self.bindings.len())
+    }
+
+    fn close(&mut self, outer: usize) {
+        for binding in self.bindings.drain(self.scope_start..).rev() {
+            self.innermost[binding.name.index()] = binding.hidden;
+            self.hiding -= u32::from(binding.hides);
+        }
+        self.scope_start = outer;
+    }
+
+    /// What `name` means here, and the position of its binding.
+    #[inline]
+    fn find(&mut self, name: Symbol) -> Option<(usize, Entity)> {
+        let slot = self.innermost.get_mut(name.index())?;
+        loop {
+            let position = slot.checked_sub(1)? as usize;
+            match self.bindings[position] {
+                Binding { entity: Some(entity), .. } => return Some((position, entity)),
+                Binding { hidden, .. } => *slot = hidden,
+            }
+        }
+    }
+
+    fn name(&mut self, entity: Entity) -> &mut Symbol {
+        match entity {
+            Entity::Variable(id) => &mut self.module[id].name,
+            Entity::Function(id) => &mut self.module[id].name,
+            Entity::Struct(id) => &mut self.module[id].name,
+            Entity::Member(id, at) => &mut self.module[id].members[at].name,
+        }
+    }
+
+    fn claim(&self, entity: Entity) -> Claim {
+        match entity {
+            Entity::Variable(id) => match self.module[id].storage {
+                _ if self.module[id].is(Flags::GENERATED) => Claim::Generated,
+                Storage::Input | Storage::Output | Storage::Uniform | Storage::Buffer => Claim::Linked,
+                _ => Claim::Private,
+            },
+            Entity::Function(id) if self.module.entry == Some(id) => Claim::Entry,
+            Entity::Function(id) if self.module[id].kind == FunctionKind::Generated => Claim::Generated,
+            Entity::Function(_) => Claim::Private,
+            Entity::Struct(id) if self.module[id].is_block() => Claim::Block,
+            Entity::Struct(id) if self.module[id].kind == StructKind::Inner => Claim::Generated,
+            Entity::Struct(_) => Claim::Private,
+            Entity::Member(..) => Claim::Linked,
+        }
+    }
+
+    /// Gives `entity` a name that the language allows it. Returns whether that hides a built-in function.
+    fn make_legal(&mut self, entity: Entity) -> bool {
+        let name = *self.name(entity);
+        let text = &self.module[name];
+        let is_well_formed = self.language.is_well_formed(text);
+        let is_global = self.function_number == 0 && self.scope_start == 0;
+        let is_legal = is_well_formed
+            && match (self.language.meaning(text), entity) {
+                (Meaning::Free, _) => true,
+                (Meaning::Reserved, _) => false,
+                (_, Entity::Member(..)) if !is_global => true,
+                (Meaning::Function, Entity::Variable(_) | Entity::Member(..)) if self.may_hide(entity, is_global) => {
+                    return true;
+                }
+                _ => false,
+            };
+        if !is_legal {
+            *self.name(entity) = self.substitute(name);
+        }
+        false
+    }
+
+    /// Whether a variable can keep the name of a built-in function, as long as no call of that is in its scope.
+    fn may_hide(&self, entity: Entity, is_global: bool) -> bool {
+        // Stages must agree on the names of varyings, whatever each calls.
+        let is_varying = matches!(entity, Entity::Variable(id) if matches!(self.module[id].storage, Storage::Input | Storage::Output));
+        let shares_scope_with_built_ins =
+            matches!(self.language, Language::Glsl(it) if it.version.is_es() && it.version.number >= 300);
+        self.claim(entity) != Claim::Generated && !(is_global && (is_varying || shares_scope_with_built_ins))
+    }
+
+    #[cold]
+    fn substitute(&mut self, name: Symbol) -> Symbol {
+        if let Some(&known) = self.made.substitutes.get(&name) {
+            return known;
+        }
+        let repaired = self.language.repair(&self.module[name]);
+        let is_free = self.module.symbols.get(&repaired).is_none() && self.language.meaning(&repaired) == Meaning::Free;
+        let repaired = self.module.symbols.intern(&repaired);
+        let substitute = if is_free { repaired } else { self.fresh(repaired, ALL_FUNCTIONS) };
+        self.made.substitutes.insert(name, substitute);
+        substitute
+    }
+
+    /// `name_`, `name_2` or a later one: the first that nothing has, or only a local of another function.
+    #[cold]
+    fn fresh(&mut self, name: Symbol, function: u32) -> Symbol {
+        let stem = self.module[name].trim_end_matches('_').to_owned();
+        let stem = if self.language.is_well_formed(&format!("{stem}_")) { stem } else { format!("x_{stem}") };
+        let mut suffix = self.made.suffixes.get(&name).filter(|it| it.1 == function).map_or(0, |it| it.0);
+        loop {
+            suffix += 1;
+            let text = if suffix == 1 { format!("{stem}_") } else { format!("{stem}_{suffix}") };
+            let is_free = self.module.symbols.get(&text).is_none_or(|known| {
+                function != ALL_FUNCTIONS && self.made.lent.get(&known).is_some_and(|&borrower| borrower < function)
+            });
+            if is_free {
+                let symbol = self.module.symbols.intern(&text);
+                self.made.lent.insert(symbol, function);
+                self.made.suffixes.insert(name, (suffix, function));
+                return symbol;
+            }
+        }
+    }
+
+    /// Gives `entity` a name that needs no binding, since nothing else can have it.
+    fn rename(&mut self, entity: Entity) {
+        let is_local = matches!(entity, Entity::Variable(id) if self.module[id].storage.is_in_function());
+        let name = *self.name(entity);
+        *self.name(entity) = self.fresh(name, if is_local { self.function_number } else { ALL_FUNCTIONS });
+    }
+
+    /// Takes its name from what is bound at `position`.
+    fn evict(&mut self, position: usize) {
+        let Some(entity) = self.bindings[position].entity.take() else { return };
+        let old = *self.name(entity);
+        self.rename(entity);
+        if let Entity::Function(first) = entity {
+            let new = self.module[first].name;
+            for id in self.module.functions.ids().filter(|id| self.named_functions[id.index()]) {
+                if self.module[id].name == old {
+                    self.module[id].name = new;
+                }
+            }
+        }
+    }
+
+    fn declare(&mut self, entity: Entity) {
+        let mut hides = self.make_legal(entity);
+        let name = *self.name(entity);
+        if let Some((position, other)) = self.find(name) {
+            let is_block = |it| matches!(it, Entity::Struct(id) if self.module[id].kind == StructKind::Interface);
+            if other == entity || is_block(entity) && is_block(other) {
+                return;
+            }
+            let (claim, other_claim) = (self.claim(entity), self.claim(other));
+            if claim == Claim::Generated || position >= self.scope_start && claim <= other_claim {
+                return self.rename(entity);
+            }
+            if position >= self.scope_start {
+                self.evict(position);
+            }
+            hides |= self.find(name).is_some();
+        }
+        if self.innermost.len() <= name.index() {
+            self.innermost.resize(self.module.symbols.count(), 0);
+        }
+        let hidden = std::mem::replace(&mut self.innermost[name.index()], self.bindings.len() as u32 + 1);
+        self.bindings.push(Binding { name, entity: Some(entity), hidden, hides, lingers: false });
+        self.hiding += u32::from(hides);
+    }
+
+    /// Sees to it that the name of `entity` means it here.
+    fn reveal(&mut self, entity: Entity) {
+        let name = *self.name(entity);
+        while let Some((position, found)) = self.find(name) {
+            if found == entity || matches!((found, entity), (Entity::Function(_), Entity::Function(_))) {
+                return;
+            }
+            self.evict(position);
+        }
+    }
+
+    /// Sees to it that `name` means the built-in function here.
+    fn reveal_built_in(&mut self, name: Option<Symbol>) {
+        while let Some((position, Entity::Variable(_) | Entity::Member(..))) = name.and_then(|name| self.find(name)) {
+            self.evict(position);
+        }
+    }
+
+    fn check_variable(&mut self, id: VariableId) {
+        if self.hiding > 0 {
+            self.check_type(self.module[id].ty);
+            self.check(self.module[id].written_length);
+            self.check(self.module[id].initializer);
+        }
+    }
+
+    fn check_type(&mut self, ty: TypeId) {
+        match self.module.types.get(ty) {
+            Type::Struct(id) | Type::BufferReference(id) => match self.module[id].kind {
+                StructKind::Global | StructKind::Inner | StructKind::Referenced { .. } => {
+                    self.reveal(Entity::Struct(id))
+                }
+                _ => {}
+            },
+            Type::Array(element, size) => {
+                self.check_type(element);
+                if let ArraySize::Specialized { length, .. } = size {
+                    self.check(Some(length));
+                }
+            }
+            Type::Native { element: Some(element), .. } => self.check_type(element),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn check(&mut self, expr: Option<ExprId>) {
+        if let Some(expr) = expr.filter(|_| self.hiding > 0) {
+            self.check_names_in(expr);
+        }
+    }
+
+    fn check_names_in(&mut self, expr: ExprId) {
+        let (kind, ty) = (self.module[expr].kind, self.module.ty(expr));
+        match kind {
+            ExprKind::Variable(id)
+                if self.module[id].qualifiers.built_in.is_some() && self.language != Language::Hlsl => {}
+            ExprKind::Variable(id) => self.reveal(Entity::Variable(id)),
+            ExprKind::Member(base, at) => {
+                if let ExprKind::Variable(id) = self.module[base].kind
+                    && self.module[id].is(Flags::ANONYMOUS)
+                    && let Some(block) = self.module.types.as_struct(self.module[id].ty)
+                {
+                    return self.reveal(Entity::Member(block, at as usize));
+                }
+            }
+            ExprKind::Call(id, _) => self.reveal(Entity::Function(id)),
+            ExprKind::Intrinsic(op, _) => self.reveal_built_in(self.module.symbols.get(self.language.name_of(op))),
+            ExprKind::Native(NativeForm::Function, name, _) => self.reveal_built_in(Some(name)),
+            ExprKind::Construct(_) | ExprKind::Zero | ExprKind::Convert(_) => self.check_type(ty),
+            _ => {}
+        }
+        let mut operands = Exprs::new();
+        self.module.for_each_operand(kind, |operand| operands.push(operand));
+        operands.into_iter().for_each(|operand| self.check_names_in(operand));
+    }
+}
