@@ -85,6 +85,5 @@ pub(crate) fn print(module: &Module, target: Target, options: &Options, sources:
 }
 
 pub(crate) fn remove_unreached_code(module: &mut Module) -> bool {
-    // WIRE hachure_passes::cleanup::remove_unreached_code(module)
-    false
+    hachure_passes::cleanup::remove_unreached_code(module)
 }
