@@ -2,6 +2,8 @@
 
 use hachure_source::Placement;
 
+use crate::Item;
+
 /// A run of comments and empty lines in a [`CommentStore`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Comments {
@@ -56,6 +58,14 @@ impl CommentStore {
         }
         self.entries.push((self.text.len() as u32, placement));
         run.end = self.entries.len() as u32;
+    }
+
+    /// Where to insert into `items` so that the comments at its end stay with whatever comes next.
+    ///
+    /// A front end lists the comments that trail a declaration as an item of their own, which stays behind.
+    pub fn start_of_last_run(&self, items: &[Item]) -> usize {
+        let leads = |item: &&Item| matches!(item, Item::Comments(run) if !matches!(self.get(*run).next(), Some(Comment::Text(_, Placement::Trailing))));
+        items.len() - items.iter().rev().take_while(leads).count()
     }
 
     /// The entries of `run`.

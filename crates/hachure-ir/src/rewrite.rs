@@ -163,8 +163,7 @@ impl Editor<'_> {
 
     /// Lists `item` before the item being rewritten, and before the comments above that.
     pub fn declare(&mut self, item: Item) {
-        let comments = self.items.iter().rev().take_while(|item| matches!(item, Item::Comments(_))).count();
-        self.items.insert(self.items.len() - comments, item);
+        self.items.insert(self.module.comments.start_of_last_run(&self.items), item);
     }
 
     /// Rewrites an expression and all inside it.
