@@ -1,1 +1,5 @@
 //! The HLSL front end.
+
+mod options;
+
+pub use options::{BindingSource, Options, Version};
