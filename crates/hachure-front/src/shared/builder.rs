@@ -288,6 +288,11 @@ impl Core<'_> {
         self.module.prepend_to_entry(start_up);
     }
 
+    /// Whether a `return` has been emitted in the function being read.
+    pub fn has_returned(&self) -> bool {
+        Self::returns(&self.statements)
+    }
+
     /// Whether `block` has a `return` anywhere.
     pub fn returns(block: &[Stmt]) -> bool {
         let mut found = false;
