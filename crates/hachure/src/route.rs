@@ -2,14 +2,7 @@
 #![allow(unused)]
 
 use hachure_back::PrintOptions;
-// WIRE pub(crate) use hachure_front::Input;
-pub(crate) struct Input<'a> {
-    pub unit: &'a hachure_source::Preprocessed,
-    pub sources: &'a SourceMap,
-    pub symbols: hachure_source::Symbols,
-    pub stage: hachure_ir::Stage,
-    pub keep_comments: bool,
-}
+pub(crate) use hachure_front::Input;
 use hachure_ir::{Api, Dialect, Module, Target};
 use hachure_passes::{Lowering, Options};
 use hachure_source::{Diagnostic, Result, SourceMap, Span};
@@ -21,16 +14,11 @@ fn missing(what: &str) -> Box<Diagnostic> {
 }
 
 pub(crate) fn glsl_macro(name: &str, dialect: Dialect) -> Option<i64> {
-    // WIRE hachure_front::glsl::predefined_macro(name, dialect)
-    None
+    hachure_front::glsl::predefined_macro(name, dialect)
 }
 
 pub(crate) fn parse_glsl(input: Input<'_>, api: Api, strict: bool, messages: &mut Vec<Diagnostic>) -> Option<Module> {
-    // WIRE hachure_front::glsl::parse(input, hachure_front::glsl::Options { api, strict }, messages)
-    {
-        messages.push(*missing("GLSL front end"));
-        None
-    }
+    hachure_front::glsl::parse(input, hachure_front::glsl::Options { api, strict }, messages)
 }
 
 pub(crate) fn parse_hlsl(
@@ -56,8 +44,7 @@ pub(crate) fn lower(
     options: &Options,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<()> {
-    // WIRE let compile_helpers = hachure_front::glsl::compile_helpers;
-    let compile_helpers: hachure_passes::HelperCompiler = |_, _, _| Err(missing("helper compiler"));
+    let compile_helpers = hachure_front::glsl::compile_helpers;
 
     let lowering = &mut Lowering { module, target, options, compile_helpers, warnings };
     match target {

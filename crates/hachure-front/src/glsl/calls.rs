@@ -150,20 +150,33 @@ impl Parser<'_> {
             return self.call_built_in(exact, arguments, span);
         }
         match overload::choose(&candidates) {
-            Choice::Best(id) if candidates.len() == 1 || self.has(&features::INT_TO_UINT) => return self.call_function(id, None, arguments, span),
+            Choice::Best(id) if candidates.len() == 1 || self.has(&features::INT_TO_UINT) => {
+                return self.call_function(id, None, arguments, span);
+            }
             Choice::None => {}
             _ => {
-                let error = Diagnostic::error(span, format!("this call of `{}` could mean more than one overload", &self.module[name]));
-                return Err(candidates.iter().take(4).fold(error, |error, &(id, _)| error.with_label(self.module[id].span, "this one")));
+                let error = Diagnostic::error(
+                    span,
+                    format!("this call of `{}` could mean more than one overload", &self.module[name]),
+                );
+                return Err(candidates
+                    .iter()
+                    .take(4)
+                    .fold(error, |error, &(id, _)| error.with_label(self.module[id].span, "this one")));
             }
         }
         if let Some(function) = TextureFunction::from_name(&self.module[name]) {
             return self.texture_call(function, name, arguments, span);
         } else if let Some(alias) = aliases::look_up(&self.module[name]) {
             return self.call_alias(alias, name, arguments, span);
-        } else if ops[..] == [Op::DebugPrint] && self.has(&Op::DebugPrint.row().signatures[0].availability) && !types.is_empty() {
+        } else if ops[..] == [Op::DebugPrint]
+            && self.has(&Op::DebugPrint.row().signatures[0].availability)
+            && !types.is_empty()
+        {
             let parameters = vec![(TypeId::VOID, Direction::In); types.len()];
-            return self.finish_call(arguments, &parameters, span, |parser, values| Ok(parser.module.intrinsic_of(Op::DebugPrint, values, TypeId::VOID)));
+            return self.finish_call(arguments, &parameters, span, |parser, values| {
+                Ok(parser.module.intrinsic_of(Op::DebugPrint, values, TypeId::VOID))
+            });
         }
         match self.converting_overload(&ops, types) {
             Some(overload) => self.call_built_in(overload, arguments, span),
@@ -175,17 +188,29 @@ impl Parser<'_> {
     pub fn subroutine_call(&mut self, id: FunctionId, uniform: ExprId, start: Span) -> Result<ExprId> {
         let arguments = self.arguments()?;
         let span = self.since(start);
-        if arguments.types.len() != self.module[id].parameters.len() || self.costs(&arguments.types, self.parameters_of(id)).is_none() {
-            return Err(Diagnostic::error(span, "these arguments don't suit the subroutine").with_label(self.module[id].span, "its type"));
+        if arguments.types.len() != self.module[id].parameters.len()
+            || self.costs(&arguments.types, self.parameters_of(id)).is_none()
+        {
+            return Err(Diagnostic::error(span, "these arguments don't suit the subroutine")
+                .with_label(self.module[id].span, "its type"));
         }
         self.call_function(id, Some(uniform), arguments, span)
     }
 
-    fn call_function(&mut self, id: FunctionId, uniform: Option<ExprId>, arguments: Arguments, span: Span) -> Result<ExprId> {
+    fn call_function(
+        &mut self,
+        id: FunctionId,
+        uniform: Option<ExprId>,
+        arguments: Arguments,
+        span: Span,
+    ) -> Result<ExprId> {
         let parameters: SmallVec<[Parameter; 8]> = self.parameters_of(id).collect();
         self.finish_call(arguments, &parameters, span, |parser, values| {
             for (&value, &parameter) in values.iter().zip(&parser.module[id].parameters) {
-                let lost = || (parser.flags_of(value) & (Flags::MEMORY - Flags::RESTRICT)) - parser.module[parameter].qualifiers.flags;
+                let lost = || {
+                    (parser.flags_of(value) & (Flags::MEMORY - Flags::RESTRICT))
+                        - parser.module[parameter].qualifiers.flags
+                };
                 if parser.module.types.as_texture(parser.module.ty(value)).is_some() && !lost().is_empty() {
                     bail!(parser.module[value].span, "this image has a memory qualifier that the parameter lacks");
                 }
@@ -196,9 +221,17 @@ impl Parser<'_> {
     }
 
     fn offers(&self, signature: &Signature) -> bool {
-        let has_derivatives = || self.module.modes.switches.iter().any(|it| matches!(it, Switch::DerivativeGroupQuads | Switch::DerivativeGroupLinear));
+        let has_derivatives = || {
+            self.module
+                .modes
+                .switches
+                .iter()
+                .any(|it| matches!(it, Switch::DerivativeGroupQuads | Switch::DerivativeGroupLinear))
+        };
         self.has(&signature.availability)
-            || signature.availability.stages.has(Stage::Fragment) && has_derivatives() && signature.availability.holds(self.dialect, &self.extensions)
+            || signature.availability.stages.has(Stage::Fragment)
+                && has_derivatives()
+                && signature.availability.holds(self.dialect, &self.extensions)
     }
 
     #[inline]
@@ -211,7 +244,9 @@ impl Parser<'_> {
 
     fn converting_overload(&self, ops: &[Op], types: &[TypeId]) -> Option<Overload> {
         let mut candidates = SmallVec::<[(Overload, Costs); 4]>::new();
-        for (op, signature) in ops.iter().flat_map(|&op| op.row().signatures.iter().map(move |signature| (op, signature))) {
+        for (op, signature) in
+            ops.iter().flat_map(|&op| op.row().signatures.iter().map(move |signature| (op, signature)))
+        {
             let Some(mut instance) = signature.instance(types).filter(|_| self.offers(signature)) else { continue };
             for scalar in Scalar::ALL.into_iter().filter(|&scalar| signature.scalars.has(scalar)) {
                 instance.scalar = scalar;
@@ -239,11 +274,15 @@ impl Parser<'_> {
                 let (ty, span) = (parser.module.ty(value), parser.module[value].span);
                 if pattern.constant && !parser.module[value].is_constant_or_specialized() {
                     bail!(span, "this argument must be constant");
-                } else if pattern.is_other() && other_parameter(op, at).is_some_and(|wanted| wanted != parser.module.types.get(ty)) {
+                } else if pattern.is_other()
+                    && other_parameter(op, at).is_some_and(|wanted| wanted != parser.module.types.get(ty))
+                {
                     bail!(span, "`{}` can't take {} here", op.row().glsl, parser.describe(ty));
                 }
             }
-            if op.is(Traits::ATOMIC | Traits::EFFECTS) || matches!(op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset) {
+            if op.is(Traits::ATOMIC | Traits::EFFECTS)
+                || matches!(op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset)
+            {
                 parser.check_special_call(op, values, span)?;
             }
             let ty = if op == Op::NonUniform { parser.module.ty(values[0]) } else { signature.result.ty(instance) };
@@ -252,9 +291,12 @@ impl Parser<'_> {
     }
 
     fn check_special_call(&mut self, op: Op, values: &[ExprId], span: Span) -> Result<()> {
-        let storage = values.first().and_then(|&first| self.module.root_variable(first)).map(|id| self.module[id].storage);
+        let storage =
+            values.first().and_then(|&first| self.module.root_variable(first)).map(|id| self.module[id].storage);
         match op {
-            _ if op.is(Traits::ATOMIC) && !matches!(storage, None | Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload)) => {
+            _ if op.is(Traits::ATOMIC)
+                && !matches!(storage, None | Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload)) =>
+            {
                 bail!(span, "an atomic function works on a buffer or on shared memory")
             }
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
@@ -266,10 +308,15 @@ impl Parser<'_> {
             Op::Barrier if self.stage() == Stage::TessControl => {
                 let in_main = self.function.is_some_and(|id| &self.module[self.module[id].name] == "main");
                 if !in_main || self.scopes.depth() > 1 || self.has_returned() {
-                    bail!(span, "a tessellation control shader calls `barrier` in `main`, outside control flow and before any `return`");
+                    bail!(
+                        span,
+                        "a tessellation control shader calls `barrier` in `main`, outside control flow and before any `return`"
+                    );
                 }
             }
-            Op::EmitStreamVertex | Op::EndStreamPrimitive if !matches!(self.module.evaluate_integer(values[0]), Some(0..4)) => {
+            Op::EmitStreamVertex | Op::EndStreamPrimitive
+                if !matches!(self.module.evaluate_integer(values[0]), Some(0..4)) =>
+            {
                 bail!(span, "a stream is a number from 0 to 3")
             }
             _ => {}
@@ -284,8 +331,13 @@ impl Parser<'_> {
             _ => [Storage::CallableData, Storage::IncomingCallableData],
         };
         let wanted = self.module.evaluate_integer(location);
-        let is_there = |id| kinds.contains(&self.module[id].storage) && wanted.is_some() && self.module[id].qualifiers.location.map(i64::from) == wanted;
-        match self.module.globals().find(|&id| is_there(id)) {
+        let is_there = |id: hachure_ir::VariableId| {
+            kinds.contains(&self.module[id].storage)
+                && wanted.is_some()
+                && self.module[id].qualifiers.location.map(i64::from) == wanted
+        };
+        let found = self.module.globals().find(|&id| is_there(id));
+        match found {
             Some(id) => Ok(Operand { expr: self.module.variable(id), is_place: true }),
             None => bail!(self.module[location].span, "this is not the constant location of any payload"),
         }
@@ -293,7 +345,10 @@ impl Parser<'_> {
 
     fn call_alias(&mut self, alias: &Alias, name: Symbol, arguments: Arguments, span: Span) -> Result<ExprId> {
         self.require(&alias.availability, &format!("`{}`", &self.module[name]), span)?;
-        let Some((parameter, result)) = alias.typed(&arguments.types).filter(|&(it, _)| arguments.types.iter().all(|&ty| self.cost(ty, it).is_some())) else {
+        let Some((parameter, result)) = alias
+            .typed(&arguments.types)
+            .filter(|&(it, _)| arguments.types.iter().all(|&ty| self.cost(ty, it).is_some()))
+        else {
             return Err(self.no_overload(name, &[], &arguments.types, span));
         };
         let parameters = vec![(parameter, Direction::In); arguments.types.len()];
@@ -311,23 +366,40 @@ impl Parser<'_> {
     #[cold]
     pub fn no_overload(&self, name: Symbol, ops: &[Op], types: &[TypeId], span: Span) -> Box<Diagnostic> {
         let text = &self.module[name];
-        let list = |types: &mut dyn Iterator<Item = TypeId>| types.map(|ty| self.module.describe(ty)).collect::<Vec<_>>().join(", ");
+        let list = |types: &mut dyn Iterator<Item = TypeId>| {
+            types.map(|ty| self.module.describe(ty)).collect::<Vec<_>>().join(", ")
+        };
         let signatures = || ops.iter().flat_map(|op| op.row().signatures);
-        let is_known = self.scopes.get(name).is_some() || TextureFunction::from_name(text).is_some() || aliases::look_up(text).is_some();
+        let is_known = self.scopes.get(name).is_some()
+            || TextureFunction::from_name(text).is_some()
+            || aliases::look_up(text).is_some();
         match (signatures().find(|it| it.exact(types).is_some()), signatures().next()) {
-            (Some(signature), _) => return self.unavailable(&signature.availability, &format!("`{text}({})`", list(&mut types.iter().copied())), span),
+            (Some(signature), _) => {
+                return self.unavailable(
+                    &signature.availability,
+                    &format!("`{text}({})`", list(&mut types.iter().copied())),
+                    span,
+                );
+            }
             (None, None) if !is_known => return self.unknown(name, span),
             _ => {}
         }
-        let mut error = Diagnostic::error(span, format!("no overload of `{text}` takes ({})", list(&mut types.iter().copied())));
+        let mut error =
+            Diagnostic::error(span, format!("no overload of `{text}` takes ({})", list(&mut types.iter().copied())));
         for id in self.overloads(name).take(4) {
-            error = error.with_label(self.module[id].span, format!("this one takes ({})", list(&mut self.parameters_of(id).map(|(ty, _)| ty))));
+            error = error.with_label(
+                self.module[id].span,
+                format!("this one takes ({})", list(&mut self.parameters_of(id).map(|(ty, _)| ty))),
+            );
         }
         let near = signatures().filter(|it| self.offers(it)).filter_map(|signature| {
             let mut instance = signature.instance(types)?;
             let mut scalars = [instance.scalar, Scalar::F32, Scalar::I32, Scalar::U32, Scalar::Bool].into_iter();
             instance.scalar = scalars.find(|&scalar| signature.scalars.has(scalar))?;
-            Some(format!("there is `{text}({})`", list(&mut signature.parameters.iter().map(|pattern| pattern.ty(instance)))))
+            Some(format!(
+                "there is `{text}({})`",
+                list(&mut signature.parameters.iter().map(|pattern| pattern.ty(instance)))
+            ))
         });
         error.notes.extend(near.take(3));
         error.notes.dedup();

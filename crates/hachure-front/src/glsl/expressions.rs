@@ -59,7 +59,8 @@ impl Parser<'_> {
         let (start, mark, commas) = (self.peek().span, self.mark(), self.commas);
         let expr = self.value()?;
         let ty = self.module.ty(expr);
-        let is_plain = ty.is_scalar() && ty.is_of(Scalars::INTEGERS) && mark == self.mark() && !self.comma_since(commas);
+        let is_plain =
+            ty.is_scalar() && ty.is_of(Scalars::INTEGERS) && mark == self.mark() && !self.comma_since(commas);
         match self.module.evaluate_integer(expr).filter(|_| is_plain) {
             Some(value) => Ok((expr, value)),
             None => bail!(self.since(start), "{what} must be a constant integer"),
@@ -85,7 +86,9 @@ impl Parser<'_> {
                 let span = self.since(start);
                 let value = match op {
                     Some(op) => self.read(left).and_then(|_| self.compound_value(op, target, right, span))?,
-                    None => self.check_whole_value(self.module.ty(target), span).and_then(|()| self.convert(right, self.module.ty(target)))?,
+                    None => self
+                        .check_whole_value(self.module.ty(target), span)
+                        .and_then(|()| self.convert(right, self.module.ty(target)))?,
                 };
                 self.module.span = span;
                 self.assign(target, value, if op.is_some() { AssignStyle::Compound } else { AssignStyle::Plain }).into()
@@ -110,7 +113,12 @@ impl Parser<'_> {
         let (accept, reject) = self.unify(accept, reject)?;
         let ty = self.module.ty(accept);
         if ty != self.module.ty(reject) {
-            bail!(span, "the two sides of `?:` are {} and {}", self.describe(ty), self.describe(self.module.ty(reject)));
+            bail!(
+                span,
+                "the two sides of `?:` are {} and {}",
+                self.describe(ty),
+                self.describe(self.module.ty(reject))
+            );
         }
         self.check_whole_value(ty, span)?;
         self.module.span = span;
@@ -121,7 +129,9 @@ impl Parser<'_> {
     /// Reads operators that bind tighter than `floor`, after their first operand.
     fn binary(&mut self, first: Operand, start: Span, floor: u8) -> Result<ExprId> {
         let mut left = self.read(first)?;
-        while let Some((op, precedence)) = binary_operator(self.peek().kind).filter(|&(_, precedence)| precedence > floor) {
+        while let Some((op, precedence)) =
+            binary_operator(self.peek().kind).filter(|&(_, precedence)| precedence > floor)
+        {
             self.advance();
             let (mark, right_start) = (self.mark(), self.peek().span);
             let right = self.unary()?;
@@ -171,7 +181,11 @@ impl Parser<'_> {
                     let index = self.expression()?;
                     let index = self.read(index)?;
                     self.expect(TokenKind::RightBracket)?;
-                    let base = if operand.is_place { self.settle_place(operand.expr, mark) } else { self.settle(operand.expr, mark) };
+                    let base = if operand.is_place {
+                        self.settle_place(operand.expr, mark)
+                    } else {
+                        self.settle(operand.expr, mark)
+                    };
                     let span = self.since(start);
                     operand.expr = self.index(base, index, span)?;
                 }
@@ -180,7 +194,9 @@ impl Parser<'_> {
                     let span = self.since(start);
                     operand = self.increment(operand, kind, AssignStyle::Postfix, span)?.into();
                 }
-                TokenKind::LeftParen if let Type::Subroutine(id) = self.module.types.get(self.module.ty(operand.expr)) => {
+                TokenKind::LeftParen
+                    if let Type::Subroutine(id) = self.module.types.get(self.module.ty(operand.expr)) =>
+                {
                     operand = self.subroutine_call(id, operand.expr, start)?.into();
                 }
                 _ => return Ok(operand),
@@ -201,17 +217,26 @@ impl Parser<'_> {
             self.expect(TokenKind::RightParen)?;
             return self.length(base.expr, span).map(Operand::from);
         } else if ty.is_vector() || ty.is_scalar() {
-            let swizzle = Swizzle::parse(&self.module[name]).filter(|it| it.components().iter().all(|&at| at < ty.rows()));
-            let Some(swizzle) = swizzle else { bail!(name_span, "`{}` is not a swizzle of {}", &self.module[name], self.describe(ty)) };
+            let swizzle =
+                Swizzle::parse(&self.module[name]).filter(|it| it.components().iter().all(|&at| at < ty.rows()));
+            let Some(swizzle) = swizzle else {
+                bail!(name_span, "`{}` is not a swizzle of {}", &self.module[name], self.describe(ty))
+            };
             if ty.is_scalar() {
                 self.tolerate(&features::PACK_420, "a swizzle of a scalar", span)?;
             }
-            return Ok(Operand { expr: self.module.swizzle(base.expr, swizzle), is_place: base.is_place && !swizzle.repeats() });
+            return Ok(Operand {
+                expr: self.module.swizzle(base.expr, swizzle),
+                is_place: base.is_place && !swizzle.repeats(),
+            });
         }
         let members = self.module.members(ty);
         let Some(index) = members.iter().position(|member| member.name == name) else {
-            let error = Diagnostic::error(name_span, format!("{} has no member `{}`", self.describe(ty), &self.module[name]));
-            return Err(error.with_suggestion(&self.module[name], members.iter().map(|member| &self.module[member.name])));
+            let error =
+                Diagnostic::error(name_span, format!("{} has no member `{}`", self.describe(ty), &self.module[name]));
+            return Err(
+                error.with_suggestion(&self.module[name], members.iter().map(|member| &self.module[member.name]))
+            );
         };
         let is_place = base.is_place || matches!(self.module.types.get(ty), Type::BufferReference(_));
         let member_ty = members[index].ty;
@@ -257,7 +282,9 @@ impl Parser<'_> {
         let is_call = self.peek_at(1).kind == TokenKind::LeftParen;
         let expr = match self.scopes.get(name) {
             Some(Binding::Type(_)) => return self.constructor().map(Operand::from),
-            Some(Binding::Variable(id)) if !is_call || matches!(self.module.types.get(self.module[id].ty), Type::Subroutine(_)) => {
+            Some(Binding::Variable(id))
+                if !is_call || matches!(self.module.types.get(self.module[id].ty), Type::Subroutine(_)) =>
+            {
                 self.module.variable(id)
             }
             _ if is_call => return self.call(name).map(Operand::from),
@@ -274,8 +301,8 @@ impl Parser<'_> {
 
     fn number(&mut self, token: Token) -> Result<ExprId> {
         use Scalar::*;
+        let (text, span) = (self.sources.spelling(*self.spelled.get(self.position).unwrap_or(&token)), token.span);
         self.advance();
-        let (text, span) = (self.sources.spelling(token), token.span);
         let Number { magnitude, suffix } = Number::parse(text, span)?;
         let scalar = match (magnitude, suffix) {
             (Magnitude::Float(_), "") => F32,
@@ -295,10 +322,16 @@ impl Parser<'_> {
         }
         Ok(match magnitude {
             Magnitude::Float(value) => self.module.literal(Literal::float(value), scalar),
-            Magnitude::Integer { value, .. } if scalar.bits() < 64 && value >> 32 != 0 => bail!(span, "`{text}` doesn't fit in 32 bits"),
+            Magnitude::Integer { value, .. } if scalar.bits() < 64 && value >> 32 != 0 => {
+                bail!(span, "`{text}` doesn't fit in 32 bits")
+            }
             Magnitude::Integer { value, radix } => {
                 let spelling = if radix == 16 { ExprFlags::HEXADECIMAL } else { ExprFlags::empty() };
-                self.module.add_spelled(ExprKind::Literal(Literal::integer(value as i64, scalar)), TypeId::of(scalar), spelling)
+                self.module.add_spelled(
+                    ExprKind::Literal(Literal::integer(value as i64, scalar)),
+                    TypeId::of(scalar),
+                    spelling,
+                )
             }
         })
     }

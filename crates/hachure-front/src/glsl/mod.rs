@@ -27,7 +27,7 @@ mod textures;
 mod types;
 
 use hachure_ir::{Api, Dialect, Extension, FunctionId, FunctionKind, Module};
-use hachure_source::{Diagnostic, GlslVersion, Profile, Result};
+use hachure_source::{Diagnostic, GlslVersion, Profile, Result, SourceFile, SourceMap, preprocess};
 
 use self::parser::{Mode, Parser};
 use crate::{Input, shared::Core};
@@ -61,11 +61,15 @@ pub fn parse(input: Input<'_>, options: Options, diagnostics: &mut Vec<Diagnosti
 /// They come back in order and are not listed among the items. Every node gets the module's present span.
 pub fn compile_helpers(module: &mut Module, source: &str, given: &[FunctionId]) -> Result<Vec<FunctionId>> {
     let (span, first) = (module.span, module.functions.len());
-    let (sources, unit) = hachure_source::lex(source, span, &mut module.symbols)?;
-    let items = std::mem::take(&mut module.items);
-    let mut diagnostics = Vec::new();
     let dialect = Dialect { version: GlslVersion::desktop(460), api: Api::OpenGl };
+    let (mut sources, mut diagnostics) = (SourceMap::new(SourceFile::new("helpers", source)), Vec::new());
+    let rules = preprocess::Options::new(preprocess::Rules::Glsl(dialect.version));
+    let mut unit = preprocess::run(&mut sources, &mut module.symbols, &rules, &mut diagnostics)?;
+    let spelled = unit.tokens.clone();
+    unit.tokens.iter_mut().for_each(|token| token.span = span);
+    let items = std::mem::take(&mut module.items);
     let mut parser = Parser::new(Core::new(&unit, &sources, module, &mut diagnostics, false), dialect, Mode::Helpers);
+    parser.spelled = &spelled;
     given.iter().for_each(|&function| parser.declare_function(function));
     parser.external_declarations();
     (module.items, module.span) = (items, span);

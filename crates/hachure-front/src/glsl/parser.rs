@@ -2,7 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 
-use hachure_ir::{Api, Availability, Dialect, ExprId, Extension, Extensions, FunctionId, Precision, Stage, TypeId, VariableId};
+use hachure_ir::{
+    Api, Availability, Dialect, ExprId, Extension, Extensions, FunctionId, Precision, Stage, TypeId, VariableId,
+};
 use hachure_source::{Aside, AsideKind, Diagnostic, ExtensionBehavior, Result, Span, Symbol, Token, TokenKind, bail};
 
 use super::{
@@ -49,6 +51,8 @@ pub enum Binding {
 
 pub struct Parser<'a> {
     core: Core<'a>,
+    /// The tokens with the spans that spell them, if the cursor has them with other spans.
+    pub spelled: &'a [Token],
     pub dialect: Dialect,
     pub mode: Mode,
     pub extensions: Extensions,
@@ -99,6 +103,7 @@ impl<'a> Parser<'a> {
         }
         Self {
             core,
+            spelled: &[],
             dialect,
             mode,
             extensions,
@@ -141,7 +146,8 @@ impl<'a> Parser<'a> {
     /// Whether this dialect and stage have a thing, with the extensions that are on.
     #[inline]
     pub fn has(&self, feature: &Availability) -> bool {
-        feature.holds(self.dialect, &self.extensions) && (feature.stages.has(self.stage()) || self.mode == Mode::Helpers)
+        feature.holds(self.dialect, &self.extensions)
+            && (feature.stages.has(self.stage()) || self.mode == Mode::Helpers)
     }
 
     /// Refuses `what` unless the dialect has it.
@@ -173,10 +179,16 @@ impl<'a> Parser<'a> {
         let version = self.dialect.version;
         let error = |place: &str| Diagnostic::error(span, format!("{what} is not available in {place}"));
         match feature.api {
-            _ if !feature.stages.has(self.stage()) => return error(&format!("a {} shader", self.stage().description())),
-            Some(Api::Vulkan) if !self.is_vulkan() => return error("OpenGL").with_note("for Vulkan GLSL, pass `--from vulkan`"),
+            _ if !feature.stages.has(self.stage()) => {
+                return error(&format!("a {} shader", self.stage().description()));
+            }
+            Some(Api::Vulkan) if !self.is_vulkan() => {
+                return error("OpenGL").with_note("for Vulkan GLSL, pass `--from vulkan`");
+            }
             Some(Api::OpenGl) if self.is_vulkan() => return error("Vulkan GLSL"),
-            _ if feature.excludes(self.dialect) => return error(&version.to_string()).with_note("it was removed from the language"),
+            _ if feature.excludes(self.dialect) => {
+                return error(&version.to_string()).with_note("it was removed from the language");
+            }
             _ => {}
         }
         let (first, suffix) = if version.is_es() { (feature.es, " es") } else { (feature.desktop, "") };
@@ -256,7 +268,8 @@ impl<'a> Parser<'a> {
             Binding::Type(ty) => self.module.types.as_struct(ty).map_or(span, |id| self.module[id].span),
             Binding::Function(id) => self.module[id].span,
         };
-        Diagnostic::error(span, format!("`{}` is already declared in this scope", &self.module[name])).with_label(first, "first declared here")
+        Diagnostic::error(span, format!("`{}` is already declared in this scope", &self.module[name]))
+            .with_label(first, "first declared here")
     }
 
     /// The error for an identifier that means nothing here.
@@ -301,7 +314,10 @@ impl<'a> Parser<'a> {
         match directive.kind {
             AsideKind::Extension(name, behavior) => self.extension(name, behavior, span),
             AsideKind::Pragma(ref tokens) => {
-                let words = tokens.iter().filter(|token| token.kind == TokenKind::Identifier).map(|&token| self.spelling(token));
+                let words = tokens
+                    .iter()
+                    .filter(|token| token.kind == TokenKind::Identifier)
+                    .map(|&token| self.spelling(token));
                 if words.eq(["STDGL", "invariant", "all"]) {
                     if self.stage() == Stage::Fragment && self.at_least(Availability::NEVER, 300) {
                         bail!(span, "a fragment shader can't make all its outputs invariant");
@@ -317,11 +333,16 @@ impl<'a> Parser<'a> {
     fn extension(&mut self, name: Symbol, behavior: ExtensionBehavior, span: Span) -> Result<()> {
         use ExtensionBehavior::*;
         let (text, dialect) = (&self.module[name], self.dialect);
-        let is_for_dialect = |it: &Extension| it.exists_in(dialect) || self.mode == Mode::Lenient && it.exists_in(newest(dialect));
+        let is_for_dialect =
+            |it: &Extension| it.exists_in(dialect) || self.mode == Mode::Lenient && it.exists_in(newest(dialect));
         match (Extension::from_name(text).filter(is_for_dialect), behavior) {
-            (_, Require | Enable) if text == "all" => bail!(span, "`all` extensions can only be set to `warn` or `disable`"),
+            (_, Require | Enable) if text == "all" => {
+                bail!(span, "`all` extensions can only be set to `warn` or `disable`")
+            }
             (_, Disable) if text == "all" => self.extensions = Extensions::default(),
-            (_, Warn) if text == "all" => Extension::all().filter(|it| it.exists_in(dialect)).for_each(|it| self.extensions.insert(it)),
+            (_, Warn) if text == "all" => {
+                Extension::all().filter(|it| it.exists_in(dialect)).for_each(|it| self.extensions.insert(it))
+            }
             (Some(extension), _) => self.switch_extension(extension, behavior != Disable),
             (None, _) => {
                 let names = Extension::all().map(|it| -> &str { it.name() });
@@ -337,7 +358,11 @@ impl<'a> Parser<'a> {
     }
 
     fn switch_extension(&mut self, extension: Extension, on: bool) {
-        if on { self.extensions.insert(extension) } else { self.extensions.remove(extension) }
+        if on {
+            self.extensions.insert(extension)
+        } else {
+            self.extensions.remove(extension)
+        }
         extension.implies().iter().for_each(|&implied| self.switch_extension(implied, on));
     }
 }
