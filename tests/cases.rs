@@ -32,7 +32,7 @@ fn readable(bytes: &[u8]) -> String {
 fn transcript(case: &Path) -> Result<String, String> {
     let source = String::from_utf8_lossy(&fs::read(case).unwrap()).into_owned();
     let mut text = String::new();
-    for line in source.lines().filter_map(|line| line.strip_prefix("// run:")) {
+    for line in source.lines().filter_map(|line| line.strip_prefix("// run:").or_else(|| line.strip_prefix("# run:"))) {
         let out = tempfile::tempdir().unwrap();
         let out_name = out.path().to_str().unwrap();
         let mut words = line.split_whitespace().map(|word| word.replace("{out}", out_name));

@@ -81,7 +81,7 @@ impl<'a, 'map: 'a> files::Files<'a> for Excerpts<'map> {
     }
 
     fn line_number(&'a self, place: Place<'map>, index: usize) -> Result<usize, files::Error> {
-        Ok((index as i64 + place.line_shift).max(0) as usize)
+        Ok((index as i64 + place.line_shift).max(1) as usize)
     }
 
     fn line_range(&'a self, place: Place<'map>, index: usize) -> Result<Range<usize>, files::Error> {

@@ -162,7 +162,7 @@ impl SourceMap {
         let index = self.line_index(place.file, place.start);
         let line_start = self.line_starts(place.file)[index] as usize;
         let column = self.file_text(place.file)[line_start..place.start].chars().count() as u32 + 1;
-        Location { file: place.name, line: (index as i64 + place.line_shift).max(0) as u32, column }
+        Location { file: place.name, line: (index as i64 + place.line_shift).max(1) as u32, column }
     }
 
     /// The number of the line where `span` begins.

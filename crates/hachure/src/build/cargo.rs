@@ -141,7 +141,7 @@ fn module(folder: &str, units: &[Unit<'_>], records: &[&Record]) -> Result<Strin
         }
         _ = writeln!(
             out,
-            "\n#[doc = {:?}]\n#[allow(dead_code, unused_imports)]",
+            "\n#[doc = {:?}]\n#[allow(dead_code, unused_imports, unexpected_cfgs)]",
             format!("The program `{}`.", program.name)
         );
         _ = writeln!(out, "pub mod {} {{", snake_case(&program.name));

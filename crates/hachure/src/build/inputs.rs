@@ -3,13 +3,14 @@
 use std::{
     cell::RefCell,
     collections::{BTreeMap, HashMap},
-    io,
+    ffi::OsString, io,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::locked;
 use crate::{SourceFile, files};
 
 /// Paths from the root, each with the hash of its text, or with none if no file could be read there.
@@ -24,25 +25,25 @@ struct Entry {
 struct Contents {
     file: SourceFile,
     hash: u64,
-    real_path: Option<PathBuf>,
+    
 }
 
 pub(super) struct Inputs<'a> {
     root: &'a Path,
     entries: Mutex<HashMap<PathBuf, Arc<Entry>>>,
+    /// Where the files that have been read really are, by the last part of that path.
+    real_paths: Mutex<HashMap<OsString, Vec<PathBuf>>>,
 }
 
 impl<'a> Inputs<'a> {
     pub(super) fn new(root: &'a Path) -> Self {
-        Self { root, entries: Mutex::default() }
+        Self { root, entries: Mutex::default(), real_paths: Mutex::default() }
     }
 
-    fn entries(&self) -> MutexGuard<'_, HashMap<PathBuf, Arc<Entry>>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+    
 
     fn entry(&self, path: &Path) -> Arc<Entry> {
-        Arc::clone(self.entries().entry(path.to_owned()).or_default())
+        Arc::clone(locked(&self.entries).entry(path.to_owned()).or_default())
     }
 
     fn is_file(&self, path: &Path) -> bool {
@@ -55,7 +56,10 @@ impl<'a> Inputs<'a> {
             let full = self.root.join(path);
             let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             let file = files::decode(&name, std::fs::File::open(&full)?, 0)?;
-            Ok(Contents { hash: xxh3_64(file.text().as_bytes()), file, real_path: full.canonicalize().ok() })
+            if let Ok(real) = full.canonicalize() {
+ locked(&self.real_paths).entry(real.file_name().unwrap_or_default().to_owned()).or_default().push(real);
+}
+Ok(Contents { hash: xxh3_64(file.text().as_bytes()), file })
         };
         match self.entry(path).contents.get_or_init(load) {
             Ok(contents) => Ok((contents.file.clone(), contents.hash)),
@@ -78,9 +82,9 @@ impl<'a> Inputs<'a> {
 
     /// Whether `path`, from the working folder, leads to a file that has been read.
     pub(super) fn is_source(&self, path: &Path) -> bool {
-        let Ok(real) = path.canonicalize() else { return false };
-        let is_it = |contents: &Contents| contents.real_path.as_ref() == Some(&real);
-        self.entries().values().any(|entry| entry.contents.get().is_some_and(|it| it.as_ref().is_ok_and(is_it)))
+        let real_paths = locked(&self.real_paths);
+        let namesakes = path.file_name().and_then(|name| real_paths.get(name));
+        namesakes.is_some_and(|namesakes| path.canonicalize().is_ok_and(|real| namesakes.contains(&real)))
     }
 }
 

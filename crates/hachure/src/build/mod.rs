@@ -24,7 +24,7 @@ mod state;
 
 use std::{
     num::NonZeroUsize,
-    path::{Path, PathBuf},
+    path::{Path, PathBuf}, sync::{Mutex, MutexGuard, PoisonError},
 };
 
 pub use plan::MAX_VARIANTS;
@@ -217,6 +217,11 @@ impl<P: AsRef<Path>> From<P> for StageFile {
     fn from(file: P) -> Self {
         Self { file: file.as_ref().to_owned(), ..Self::default() }
     }
+}
+
+/// A thread that panics ends the build anyway, so poison needs no handling of its own.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn apply(overrides: &[(String, String)], to: &mut Settings) -> Result<(), String> {

@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, HashMap, HashSet},
     fs,
     sync::{
-        Mutex, PoisonError,
+        Mutex,
         atomic::{AtomicUsize, Ordering},
     },
 };
@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{
     Build, Progress, Report,
     inputs::{Inputs, Recorder},
-    plan::{Planned, Unit, hash, pattern_folder},
+    locked, plan::{Planned, Unit, hash, pattern_folder},
     state::{Output, Record, State, stamp},
 };
 use crate::{
@@ -228,7 +228,7 @@ impl Run<'_> {
     }
 
     fn claim(&self, unit: Unit<'_>, record: &Record) -> Result<()> {
-        let (id, mut claims) = (unit.id(), self.claims.lock().unwrap_or_else(PoisonError::into_inner));
+        let (id, mut claims) = (unit.id(), locked(&self.claims));
         for output in &record.outputs {
             let owner = claims.entry(output.path.clone()).or_insert_with(|| id.clone());
             if *owner != id {

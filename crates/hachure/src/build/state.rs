@@ -8,14 +8,14 @@ use std::{
     fs::{self, File, Metadata},
     io::Write,
     path::{Component, Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
     time::SystemTime,
 };
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{inputs::Dependencies, plan::hash};
+use super::{inputs::Dependencies, locked, plan::hash};
 use crate::{Error, Result, files};
 
 /// What came of one unit.
@@ -115,7 +115,7 @@ impl State {
         let lines: String =
             outputs.iter().flat_map(serde_json::to_string).flat_map(|line| ["\n".to_owned(), line]).collect();
         let (path, mut journal) =
-            (self.own_file("journal"), self.journal.lock().unwrap_or_else(PoisonError::into_inner));
+            (self.own_file("journal"), locked(&self.journal));
         let file = match &mut *journal {
             Some(file) => file,
             None => {
