@@ -36,7 +36,8 @@ fn wrong_calls_exit_with_2() {
 fn depfiles_escape_their_paths() {
     let main = FRAGMENT.replace("330\n", "330\n#include \"é #1/$a.glsl\"\n");
     let project = Project::new(&[("my shader.frag", &main), ("é #1/$a.glsl", "")]);
-    project.run(&["translate", "my shader.frag", "-DA", "--to", "essl300", "-o", "out $/a.glsl", "--depfile", "a.d"], 0);
+    project
+        .run(&["translate", "my shader.frag", "-DA", "--to", "essl300", "-o", "out $/a.glsl", "--depfile", "a.d"], 0);
     assert_eq!(project.read("a.d"), "out\\ $$/a.glsl: my\\ shader.frag \\\n  é\\ \\#1/$$a.glsl\n");
 }
 

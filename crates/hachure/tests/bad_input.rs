@@ -3,7 +3,8 @@
 use std::{io, thread};
 
 use hachure::{
-    Error, IncludeRequest, Language, MessageFormat, Options, ReadOptions, Shader, Source, SourceFile, Stage, build::Build,
+    Error, IncludeRequest, Language, MessageFormat, Options, ReadOptions, Shader, Source, SourceFile, Stage,
+    build::Build,
 };
 use proptest::{prelude::*, sample::Index};
 
@@ -70,7 +71,8 @@ fn errors(language: Language, text: &str) -> String {
             Err(error) => return show(&error),
         };
         let targets = ["glsl450", "essl300", "vulkan", "hlsl50", "spirv"].map(|name| name.parse().unwrap());
-        let results = targets.map(|target| shader.translate(target, &Options::default()).and_then(|it| it.reflect().map(drop)));
+        let results =
+            targets.map(|target| shader.translate(target, &Options::default()).and_then(|it| it.reflect().map(drop)));
         results.iter().filter_map(|result| result.as_ref().err()).map(show).collect()
     };
     thread::scope(|scope| thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, work).unwrap().join().unwrap())
@@ -79,7 +81,10 @@ fn errors(language: Language, text: &str) -> String {
 /// A shader in each language whose entry point has `body`, with a `float` called `x`.
 fn shaders(globals: &str, body: &str) -> [(Language, String); 2] {
     [
-        (Language::Glsl, format!("#version 450\n{globals}\nin float v; out float o;\nvoid main() {{ float x = v; {body} o = x; }}")),
+        (
+            Language::Glsl,
+            format!("#version 450\n{globals}\nin float v; out float o;\nvoid main() {{ float x = v; {body} o = x; }}"),
+        ),
         (Language::Hlsl, format!("{globals}\nfloat main(float x : X) : SV_Target {{ {body} return x; }}")),
     ]
 }
@@ -132,7 +137,8 @@ fn input_beyond_a_limit_names_it() {
 
 /// `text` with a few of its words dropped, replaced by others of it, or by something odd.
 fn damaged(text: &'static str) -> impl Strategy<Value = String> {
-    const ODD: [&str; 14] = ["\\\n", "\n#", "/*", "\"", "'", "é", "\0", "##", "0", "-1", "4294967295", "1e39", "[]", "void"];
+    const ODD: [&str; 14] =
+        ["\\\n", "\n#", "/*", "\"", "'", "é", "\0", "##", "0", "-1", "4294967295", "1e39", "[]", "void"];
     let is_word = |it: char| it.is_alphanumeric() || it == '_';
     let mut words = Vec::<String>::new();
     for letter in text.chars() {

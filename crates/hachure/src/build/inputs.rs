@@ -3,7 +3,8 @@
 use std::{
     cell::RefCell,
     collections::{BTreeMap, HashMap},
-    ffi::OsString, io,
+    ffi::OsString,
+    io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, OnceLock},
 };
@@ -25,7 +26,6 @@ struct Entry {
 struct Contents {
     file: SourceFile,
     hash: u64,
-    
 }
 
 pub(super) struct Inputs<'a> {
@@ -39,8 +39,6 @@ impl<'a> Inputs<'a> {
     pub(super) fn new(root: &'a Path) -> Self {
         Self { root, entries: Mutex::default(), real_paths: Mutex::default() }
     }
-
-    
 
     fn entry(&self, path: &Path) -> Arc<Entry> {
         Arc::clone(locked(&self.entries).entry(path.to_owned()).or_default())
@@ -57,9 +55,9 @@ impl<'a> Inputs<'a> {
             let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             let file = files::decode(&name, std::fs::File::open(&full)?, 0)?;
             if let Ok(real) = full.canonicalize() {
- locked(&self.real_paths).entry(real.file_name().unwrap_or_default().to_owned()).or_default().push(real);
-}
-Ok(Contents { hash: xxh3_64(file.text().as_bytes()), file })
+                locked(&self.real_paths).entry(real.file_name().unwrap_or_default().to_owned()).or_default().push(real);
+            }
+            Ok(Contents { hash: xxh3_64(file.text().as_bytes()), file })
         };
         match self.entry(path).contents.get_or_init(load) {
             Ok(contents) => Ok((contents.file.clone(), contents.hash)),

@@ -24,7 +24,8 @@ mod state;
 
 use std::{
     num::NonZeroUsize,
-    path::{Path, PathBuf}, sync::{Mutex, MutexGuard, PoisonError},
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 pub use plan::MAX_VARIANTS;

@@ -16,7 +16,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{
     Build, Progress, Report,
     inputs::{Inputs, Recorder},
-    locked, plan::{Planned, Unit, hash, pattern_folder},
+    locked,
+    plan::{Planned, Unit, hash, pattern_folder},
     state::{Output, Record, State, stamp},
 };
 use crate::{

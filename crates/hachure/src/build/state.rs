@@ -114,8 +114,7 @@ impl State {
         // Each line begins with its line feed, so that one which was cut short spoils no other.
         let lines: String =
             outputs.iter().flat_map(serde_json::to_string).flat_map(|line| ["\n".to_owned(), line]).collect();
-        let (path, mut journal) =
-            (self.own_file("journal"), locked(&self.journal));
+        let (path, mut journal) = (self.own_file("journal"), locked(&self.journal));
         let file = match &mut *journal {
             Some(file) => file,
             None => {
