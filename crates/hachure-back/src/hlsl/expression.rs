@@ -37,6 +37,7 @@ impl Hlsl<'_> {
                 });
                 self.push(")");
             }
+            ExprKind::Call(function, arguments) => self.function_call(function, &module[arguments]),
             ExprKind::Intrinsic(op, arguments) => self.intrinsic(expr, op, &module[arguments], context),
             ExprKind::Native(NativeForm::Method, name, arguments) if module[name].ends_with("<>") => {
                 self.expression(module[arguments][0], Precedence::Postfix);
