@@ -22,18 +22,20 @@ mod users;
 use hachure_ir::{ShaderModel, Stage, Target};
 use hachure_source::{Diagnostic, Result, Span};
 
-use crate::{Lowering, emulate, host, interface};
+use crate::{Lowering, cleanup, emulate, host, interface};
 
 /// Leaves a module that the HLSL printer can print as it stands.
 pub fn lower(lowering: &mut Lowering<'_>) -> Result<()> {
     host::run(lowering)?;
+    cleanup::prepare(lowering)?;
     // This may add loose uniforms, so it comes before those are gathered.
     interface::run(lowering)?;
     emulate::run(lowering)?;
     // What is left of the types by now is what the output will have.
     lowering.run("hlsl::checks", checks::run)?;
     lowering.run("hlsl::blocks", blocks::run)?;
-    lowering.run("hlsl::entry_and_code", entry_and_code)
+    lowering.run("hlsl::entry_and_code", entry_and_code)?;
+    cleanup::finish(lowering)
 }
 
 /// Reshapes the entry point and rewrites the code. They are one pass so that the code is walked once.
