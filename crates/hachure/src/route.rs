@@ -51,7 +51,7 @@ pub(crate) fn lower(
         Target::Glsl(_) | Target::Vulkan => hachure_passes::glsl::lower(lowering),
         Target::Hlsl(_) => hachure_passes::hlsl::lower(lowering),
 
-        // WIRE Target::Spirv => hachure_passes::spirv::lower(lowering),
+        Target::Spirv => hachure_passes::spirv::lower(lowering),
         _ => Err(missing("lowering for this target")),
     }
 }
@@ -66,7 +66,11 @@ pub(crate) fn print(module: &Module, target: Target, options: &Options, sources:
         Target::Glsl(_) | Target::Vulkan => hachure_back::glsl::print(module, target, &printing).map(Code::Text),
         Target::Hlsl(_) => hachure_back::hlsl::print(module, target, &printing).map(Code::Text),
 
-        // WIRE Target::Spirv => hachure_back::spirv::write(module, ..).map(Code::Words),
+        Target::Spirv => {
+            let sources = options.line_directives.then_some(sources);
+            let writing = hachure_back::spirv::Options { vulkan: options.vulkan, strip_names: options.strip, sources };
+            hachure_back::spirv::write(module, &writing).map(Code::Words)
+        }
         _ => Err(missing("printer for this target")),
     }
 }

@@ -1,0 +1,68 @@
+//! Computes the built-in inputs that Vulkan lacks from those that it has.
+
+use hachure_ir::{BinaryOp, BuiltIn, ExprId, ExprKind, Item, Module, Op, Storage, Switch, TypeId, VariableId};
+use hachure_source::Result;
+
+use crate::Lowering;
+
+/// The built-in of Vulkan's that `built_in` is another view of.
+const fn basis(built_in: BuiltIn) -> Option<BuiltIn> {
+    Some(match built_in {
+        BuiltIn::SubgroupEqMask64 => BuiltIn::SubgroupEqMask,
+        BuiltIn::SubgroupGeMask64 => BuiltIn::SubgroupGeMask,
+        BuiltIn::SubgroupGtMask64 => BuiltIn::SubgroupGtMask,
+        BuiltIn::SubgroupLeMask64 => BuiltIn::SubgroupLeMask,
+        BuiltIn::SubgroupLtMask64 => BuiltIn::SubgroupLtMask,
+        BuiltIn::ObjectToWorld3x4 => BuiltIn::ObjectToWorld,
+        BuiltIn::WorldToObject3x4 => BuiltIn::WorldToObject,
+        _ => return None,
+    })
+}
+
+pub fn run(lowering: &mut Lowering) -> Result<()> {
+    let module = &mut *lowering.module;
+    let centres_on_integers = module.modes.switches.contains(&Switch::PixelCenterInteger);
+    let views: Vec<(VariableId, BuiltIn)> = module
+        .globals()
+        .filter_map(|id| match module[id].qualifiers.built_in? {
+            BuiltIn::FragCoord if centres_on_integers => Some((id, BuiltIn::FragCoord)),
+            built_in => Some((id, basis(built_in)?)),
+        })
+        .collect();
+    if views.is_empty() {
+        return Ok(());
+    }
+    module.modes.switches.retain(|&switch| switch != Switch::PixelCenterInteger);
+    let replacements: Vec<_> = views
+        .into_iter()
+        .map(|(view, basis)| {
+            let basis = module.at(module[view].span).declare_built_in(basis, Storage::Input, basis.element_type());
+            (view, basis)
+        })
+        .collect();
+    module.map_expressions(|editor, expr| {
+        let found = replacements.iter().find(|&&(view, _)| editor[expr].kind == ExprKind::Variable(view));
+        Ok(found.map_or(expr, |&(view, basis)| derive(editor, view, basis)))
+    })?;
+    for (view, basis) in replacements {
+        // The basis may have been listed after the code that now reads it.
+        module.items.retain(|&item| item != Item::Variable(view) && item != Item::Variable(basis));
+        module.items.insert(0, Item::Variable(basis));
+    }
+    Ok(())
+}
+
+/// The value of `view`, in terms of `basis`.
+fn derive(module: &mut Module, view: VariableId, basis: VariableId) -> ExprId {
+    let (ty, value) = (module[view].ty, module.variable(basis));
+    if view == basis {
+        let parts = [0.5, 0.5, 0.0, 0.0].map(|part| module.float(part));
+        let half_pixel = module.construct(TypeId::VEC4, &parts);
+        module.binary(BinaryOp::Subtract, value, half_pixel)
+    } else if ty.is_matrix() {
+        module.intrinsic(Op::Transpose, &[value])
+    } else {
+        let low_words = module.components(value, 0, 2);
+        module.intrinsic_of(Op::Bitcast, &[low_words], ty)
+    }
+}
