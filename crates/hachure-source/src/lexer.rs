@@ -2,7 +2,24 @@
 
 use memchr::{memchr, memchr3, memrchr};
 
-use crate::{Span, TokenKind};
+use crate::{Preprocessed, SourceFile, SourceMap, Span, Symbols, Token, TokenKind, token::TokenFlags};
+
+/// Cuts the compiler's own source, which has no directives, into tokens that all stand at `span` of the user's.
+///
+/// The map spells its literals and punctuation. Identifiers are spelled by `symbols` alone.
+pub fn lex(text: &str, span: Span, symbols: &mut Symbols) -> (SourceMap, Preprocessed) {
+    let sources = SourceMap::new(SourceFile::new("", text));
+    let mut lexer = Lexer::new(sources.file_text(0), 0, false);
+    let mut tokens = Vec::<Token>::with_capacity(text.len() / 2 + 1);
+    while tokens.last().is_none_or(|last| last.kind != TokenKind::End) {
+        if let Lexeme::Token(kind) = lexer.next() {
+            let payload =
+                if kind == TokenKind::Identifier { symbols.intern(lexer.spelling()).0 } else { lexer.start as u32 };
+            tokens.push(Token { kind, flags: TokenFlags::DETACHED, payload, span });
+        }
+    }
+    (sources, Preprocessed { tokens, asides: Vec::new(), version: None })
+}
 
 /// What the lexer found next. Its text runs from [`Lexer::start`] to [`Lexer::at`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,6 +14,7 @@ mod words;
 
 pub use diagnostic::{Diagnostic, Label, Result, Severity};
 pub use file::{IncludeRequest, Includes, SourceFile};
+pub use lexer::lex;
 pub use render::Coloring;
 pub use source_map::{Location, SourceMap};
 pub use span::Span;

@@ -5,7 +5,7 @@
 
 use std::{fmt, sync::OnceLock};
 
-use crate::{Result, SourceFile, Span, Token, bail};
+use crate::{Result, SourceFile, Span, Token, TokenKind, bail, lexer::scan, token::TokenFlags};
 
 /// A place in a file, as `#line` directives would have it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,7 +123,13 @@ impl SourceMap {
     /// How `token` is written.
     #[inline]
     pub fn spelling(&self, token: Token) -> &str {
-        self.text(token.span)
+        if !token.flags.contains(TokenFlags::DETACHED) {
+            return self.text(token.span);
+        }
+        match (token.kind, self.file_text(0), token.payload as usize) {
+            (TokenKind::Identifier | TokenKind::End, ..) => "",
+            (_, text, start) => &text[start..scan(text.as_bytes(), start).1],
+        }
     }
 
     /// The text of `span`. If its ends lie in different expansions, that is the text that they were expanded from.

@@ -40,6 +40,8 @@ bitflags::bitflags! {
         const STARTS_LINE = 2;
         /// The name of a macro, met during that macro's own expansion, and so never to be expanded.
         const PAINTED = 4;
+/// Its span is that of something else. Unless it is an identifier, its payload is its offset in the file.
+const DETACHED = 8;
     }
 }
 
