@@ -145,7 +145,8 @@ built_ins! {
     }
     InstanceIndex "gl_InstanceIndex" "SV_InstanceID" INT High {
         Input: ALWAYS.under(Api::Vulkan).only(&[Vertex]),
-        Input as "gl_InstanceID": Availability::since(140, 300).under(Api::OpenGl).only(&[Vertex]),
+        Input as "gl_InstanceID":
+            Availability::since(140, 300).or(&[EXT_draw_instanced]).under(Api::OpenGl).only(&[Vertex]),
         Input as "gl_InstanceIDARB": Availability::with(&[ARB_draw_instanced]).only(&[Vertex]),
         Input as "gl_InstanceIDEXT": Availability::with(&[EXT_draw_instanced]).only(&[Vertex])
     }

@@ -279,7 +279,8 @@ pub enum ExprKind {
     Binary(BinaryOp, ExprId, ExprId),
     /// `condition ? accept : reject`, with a scalar condition and any type that isn't opaque.
     Select(ExprId, ExprId, ExprId),
-    /// The same shape with another scalar type. Also between buffer references, and between one and `uint64_t` or `uvec2`.
+    /// The same shape with another scalar type. Also between buffer references, and between one and `uint64_t` or `uvec2`,
+    /// and from such an address to an acceleration structure.
     Convert(ExprId),
     /// A vector or matrix with a scalar in every component.
     Splat(ExprId),

@@ -109,6 +109,7 @@ extensions! {
     EXT_gpu_shader5 0 310;
     EXT_mesh_shader 450 320;
     EXT_multiview 140 310;
+    EXT_nontemporal_keyword 140 310;
     EXT_nonuniform_qualifier 140 310;
     EXT_null_initializer 140 310;
     EXT_post_depth_coverage 140 310;
@@ -144,10 +145,10 @@ extensions! {
     EXT_shader_integer_mix 130 300;
     EXT_shader_io_blocks 0 310;
     EXT_shader_non_constant_global_initializers 0 100;
-    EXT_shader_subgroup_extended_types_float16 140 310;
-    EXT_shader_subgroup_extended_types_int16 140 310;
-    EXT_shader_subgroup_extended_types_int64 140 310;
-    EXT_shader_subgroup_extended_types_int8 140 310;
+    EXT_shader_subgroup_extended_types_float16 140 310 [EXT_shader_explicit_arithmetic_types_float16];
+    EXT_shader_subgroup_extended_types_int16 140 310 [EXT_shader_explicit_arithmetic_types_int16];
+    EXT_shader_subgroup_extended_types_int64 140 310 [EXT_shader_explicit_arithmetic_types_int64];
+    EXT_shader_subgroup_extended_types_int8 140 310 [EXT_shader_explicit_arithmetic_types_int8];
     EXT_shader_texture_lod 0 100;
     EXT_shadow_samplers 0 100;
     EXT_terminate_invocation 140 310;

@@ -85,7 +85,7 @@ impl Module {
     /// Meanwhile `items` is the old list, and changes to it are lost: add to it with [`Editor::declare`].
     pub fn rewrite(&mut self, pass: &mut impl Rewrite) -> Result<()> {
         let items = Vec::with_capacity(self.items.len() + 4);
-        let mut editor = Editor { module: self, function: None, output: Vec::with_capacity(32), items };
+        let mut editor = Editor { items, ..Editor::new(self) };
         for position in 0..editor.module.items.len() {
             let item = editor.module.items[position];
             match item {
@@ -115,7 +115,12 @@ impl Module {
     }
 }
 
-impl Editor<'_> {
+impl<'a> Editor<'a> {
+    /// A cursor outside any function, for a pass that picks what to visit itself. What it declares is lost.
+    pub fn new(module: &'a mut Module) -> Self {
+        Self { module, function: None, output: Vec::with_capacity(32), items: Vec::new() }
+    }
+
     /// Puts a statement before the one being rewritten. Only inside a function.
     #[inline]
     pub fn emit(&mut self, kind: StmtKind) {

@@ -22,6 +22,8 @@ pub enum Kind {
     Not,
     ComponentProduct,
     FixedTransform,
+    /// A vote, under the name that GLSL 460 gave it.
+    Vote(Op),
     /// `noise1` to `noise4`, which GLSL 440 defines as zero.
     Noise,
     /// Reinterprets each component.
@@ -44,14 +46,19 @@ impl Alias {
     pub fn typed(&self, arguments: &[TypeId]) -> Option<(TypeId, TypeId)> {
         Some(match (self.kind, arguments) {
             (Kind::FixedTransform, []) => (TypeId::VOID, TypeId::VEC4),
+            (Kind::Vote(_), [_]) => (TypeId::BOOL, TypeId::BOOL),
             (Kind::Not, &[ty]) if ty.is_vector() => (ty.with_scalar(Bool), ty.with_scalar(Bool)),
-            (Kind::ComponentProduct, &[a, b]) if a.is_matrix() => (a.with_scalar(a.scalar().max(b.scalar())?), a.with_scalar(a.scalar().max(b.scalar())?)),
+            (Kind::ComponentProduct, &[a, b]) if a.is_matrix() => {
+                (a.with_scalar(a.scalar().max(b.scalar())?), a.with_scalar(a.scalar().max(b.scalar())?))
+            }
             (Kind::Noise, &[ty]) => (TypeId::vector(F32, ty.rows()), TypeId::vector(F32, self.size)),
             (Kind::Bits(from, to), &[ty]) => (TypeId::vector(from, ty.rows()), TypeId::vector(to, ty.rows())),
             (Kind::Whole(from, to), [_]) => (from, to),
             (Kind::Repack(width), &[ty]) if ty.is_of(Scalars::INTEGERS) => {
                 let from = ty.scalar()?;
-                let to = Scalar::ALL.into_iter().find(|it| it.is_integer() && it.bits() == width && it.is_signed() == from.is_signed())?;
+                let to = Scalar::ALL
+                    .into_iter()
+                    .find(|it| it.is_integer() && it.bits() == width && it.is_signed() == from.is_signed())?;
                 let bits = from.bits() * u32::from(ty.rows());
                 let size = (bits / width) as u8;
                 let fits = bits % width == 0 && matches!(size, 1..=4) && (size == 1) != ty.is_scalar();
@@ -91,6 +98,9 @@ static ALIASES: WordTable<Alias, 128> = {
         "not" Not, ALWAYS;
         "matrixCompMult" ComponentProduct, ALWAYS;
         "ftransform" FixedTransform, DESKTOP.until(140, 0).under(Api::OpenGl).only(&[Stage::Vertex]);
+        "anyInvocation" Vote(Op::AnyInvocation), A::desktop(460);
+        "allInvocations" Vote(Op::AllInvocations), A::desktop(460);
+        "allInvocationsEqual" Vote(Op::AllInvocationsEqual), A::desktop(460);
         "noise1" Noise, NOISE, 1;
         "noise2" Noise, NOISE, 2;
         "noise3" Noise, NOISE, 3;

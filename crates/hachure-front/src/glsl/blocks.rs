@@ -23,34 +23,51 @@ impl Parser<'_> {
         let mut qualifiers = written.qualifiers();
         self.apply_layout(&written.layout, Site::Block, storage, &mut qualifiers)?;
         self.check_interpolation(storage, &mut qualifiers, span)?;
+        if storage == Storage::Uniform && self.is_vulkan() {
+            // glslang takes this, and it only says what is so.
+            qualifiers.flags.remove(Flags::READ_ONLY);
+        }
         if qualifiers.flags.intersects(Flags::MEMORY) && !matches!(storage, Storage::Buffer | Storage::ShaderRecord) {
             bail!(qualifier_span, "only a `buffer` block takes memory qualifiers");
         } else if self.module[name].starts_with("gl_") {
             return self.redeclare_built_in_block(storage, &qualifiers, name, span);
         }
+        self.check_name(name, span)?;
         let defaults = match storage {
             Storage::Uniform => Some(self.defaults.uniform),
             Storage::Buffer => Some(self.defaults.buffer),
-            Storage::PushConstant | Storage::ShaderRecord => Some(BlockDefaults { packing: Packing::Std430, order: None }),
+            Storage::PushConstant | Storage::ShaderRecord => {
+                Some(BlockDefaults { packing: Packing::Std430, order: None })
+            }
             _ => None,
         };
         let layout = defaults.map(|defaults| defaults.with(&written.layout));
         qualifiers.matrix_order = layout.and_then(|layout| layout.order);
-        let reference = value_of(&written.layout, LayoutId::Reference).map(|_| self.reference_type(name, span)).transpose()?;
-        let mut members = self.members(|parser, written, member| parser.qualify_member(written, member, storage, &qualifiers))?;
+        let reference =
+            value_of(&written.layout, LayoutId::Reference).map(|_| self.reference_type(name, span)).transpose()?;
+        let mut members = self.members(|parser, written, member| {
+            parser.check_name(member.name, member.span)?;
+            parser.qualify_member(written, member, storage, &qualifiers)
+        })?;
         match layout {
             Some(layout) => self.check_offsets(&members, layout.packing)?,
-            None if matches!(storage, Storage::Input | Storage::Output) => self.place_interface_members(&mut members, &mut qualifiers, span)?,
+            None if matches!(storage, Storage::Input | Storage::Output) => {
+                self.place_interface_members(&mut members, &mut qualifiers, span)?
+            }
             None => {}
         }
         (qualifiers.matrix_order, qualifiers.align) = (None, None);
         if let (Some(id), Some(layout)) = (reference, layout) {
-            self.module[id].kind = StructKind::Referenced { packing: layout.packing, alignment: value_of(&written.layout, LayoutId::ReferenceAlign) };
+            self.module[id].kind = StructKind::Referenced {
+                packing: layout.packing,
+                alignment: value_of(&written.layout, LayoutId::ReferenceAlign),
+            };
             self.module[id].members = members;
             self.module.items.push(Item::Struct(id));
             return self.expect(TokenKind::Semicolon).map(drop);
         }
-        let kind = layout.map_or(StructKind::Interface, |layout| StructKind::Buffer(layout.packing, BufferForm::Members));
+        let kind =
+            layout.map_or(StructKind::Interface, |layout| StructKind::Buffer(layout.packing, BufferForm::Members));
         let (id, ty) = self.module.at(span).add_struct(name, kind, members);
         self.check_extent(ty, span)?;
         self.note_unsized_members(id, storage)?;
@@ -63,7 +80,10 @@ impl Parser<'_> {
         let has = |id| value_of(&written.layout, id).is_some();
         if self.function.is_some() {
             bail!(span, "a block belongs in the global scope");
-        } else if written.precision.is_some() || written.subroutine.is_some() || written.flags.contains(Flags::INVARIANT) {
+        } else if written.precision.is_some()
+            || written.subroutine.is_some()
+            || written.flags.contains(Flags::INVARIANT)
+        {
             bail!(span, "a block can't have this qualifier, though its members may");
         }
         let (storage, feature) = match (self.global_storage(written)?, self.stage()) {
@@ -74,7 +94,9 @@ impl Parser<'_> {
             (Storage::Input, Stage::Vertex) | (Storage::Output, Stage::Fragment) => {
                 bail!(span, "a vertex shader's inputs and a fragment shader's outputs can't be in blocks")
             }
-            (Storage::Private | Storage::Constant | Storage::Shared, _) => bail!(span, "a block is `uniform`, `buffer`, `in` or `out`"),
+            (Storage::Private | Storage::Constant | Storage::Shared, _) => {
+                bail!(span, "a block is `uniform`, `buffer`, `in` or `out`")
+            }
             (storage, _) => (storage, features::IO_BLOCKS),
         };
         self.require(&feature, "this kind of block", span)?;
@@ -85,11 +107,26 @@ impl Parser<'_> {
     }
 
     /// Checks a block's member, and gives it what the block says of all its members.
-    pub fn qualify_member(&mut self, written: &Written, member: &mut Member, storage: Storage, block: &Qualifiers) -> Result<()> {
+    pub fn qualify_member(
+        &mut self,
+        written: &Written,
+        member: &mut Member,
+        storage: Storage,
+        block: &Qualifiers,
+    ) -> Result<()> {
         let (span, qualifiers) = (member.span, &mut member.qualifiers);
         let own = written.storage.map(|_| self.global_storage(written)).transpose()?;
-        let is_same = |own| own == storage || matches!((own, storage), (Storage::Uniform, Storage::PushConstant) | (Storage::Buffer, Storage::ShaderRecord));
-        let is_old = matches!(written.storage, Some(super::keywords::StorageWord::Attribute | super::keywords::StorageWord::Varying));
+        let is_same = |own| {
+            own == storage
+                || matches!(
+                    (own, storage),
+                    (Storage::Uniform, Storage::PushConstant) | (Storage::Buffer, Storage::ShaderRecord)
+                )
+        };
+        let is_old = matches!(
+            written.storage,
+            Some(super::keywords::StorageWord::Attribute | super::keywords::StorageWord::Varying)
+        );
         if written.constant || written.subroutine.is_some() || is_old || !own.is_none_or(is_same) {
             bail!(span, "a member's storage qualifier must be its block's");
         } else if self.module.is_opaque(member.ty) {
@@ -108,18 +145,28 @@ impl Parser<'_> {
         qualifiers.flags |= block.flags;
         qualifiers.interpolation = qualifiers.interpolation.or(block.interpolation);
         qualifiers.align = qualifiers.align.or(block.align);
-        if self.module.type_contains(member.ty, &|part| matches!(part, Type::Numeric(_, hachure_ir::Shape::Matrix { .. }))) {
+        if self
+            .module
+            .type_contains(member.ty, &|part| matches!(part, Type::Numeric(_, hachure_ir::Shape::Matrix { .. })))
+        {
             qualifiers.matrix_order = qualifiers.matrix_order.or(block.matrix_order);
         } else {
             qualifiers.matrix_order = None;
         }
         self.check_interpolation(storage, qualifiers, span)?;
-        if matches!(storage, Storage::Input | Storage::Output) { self.check_interface_type(member.ty, storage, qualifiers, span) } else { Ok(()) }
+        if matches!(storage, Storage::Input | Storage::Output) {
+            self.check_interface_type(member.ty, storage, qualifiers, span)
+        } else {
+            Ok(())
+        }
     }
 
     /// Checks stated offsets and alignments against a buffer's packing.
     fn check_offsets(&mut self, members: &[Member], packing: Packing) -> Result<()> {
-        let Some(stated) = members.iter().find(|it| it.qualifiers.offset.is_some() || it.qualifiers.align.is_some()) else { return Ok(()) };
+        let Some(stated) = members.iter().find(|it| it.qualifiers.offset.is_some() || it.qualifiers.align.is_some())
+        else {
+            return Ok(());
+        };
         if matches!(packing, Packing::Shared | Packing::Packed) {
             bail!(stated.span, "`offset` and `align` need a `std140` or `std430` block");
         }
@@ -127,7 +174,11 @@ impl Parser<'_> {
         for (member, placed) in members.iter().zip(self.module.place_members(members, Rules::new(packing))) {
             if let Some(offset) = member.qualifiers.offset {
                 // Vulkan lets a vector start at any of its components' alignments, and members come in any order.
-                let relaxed = member.ty.scalar().filter(|_| self.is_vulkan() && !member.ty.is_matrix()).map(|scalar| scalar.bits() / 8);
+                let relaxed = member
+                    .ty
+                    .scalar()
+                    .filter(|_| self.is_vulkan() && !member.ty.is_matrix())
+                    .map(|scalar| scalar.bits() / 8);
                 let alignment = relaxed.unwrap_or(placed.layout.alignment);
                 if offset % alignment != 0 {
                     bail!(member.span, "the offset {offset} is not a multiple of this member's alignment, {alignment}");
@@ -141,11 +192,19 @@ impl Parser<'_> {
     }
 
     /// Checks the locations in a block of inputs or outputs, and gives its members their transform-feedback offsets.
-    pub fn place_interface_members(&mut self, members: &mut [Member], block: &mut Qualifiers, span: Span) -> Result<()> {
+    pub fn place_interface_members(
+        &mut self,
+        members: &mut [Member],
+        block: &mut Qualifiers,
+        span: Span,
+    ) -> Result<()> {
         let located = members.iter().filter(|member| member.qualifiers.location.is_some()).count();
         if block.location.is_none() && located != 0 && located != members.len() {
             bail!(span, "a block with no location has one on every member, or on none");
-        } else if block.location.is_none() && located == 0 && members.iter().any(|member| member.qualifiers.component.is_some()) {
+        } else if block.location.is_none()
+            && located == 0
+            && members.iter().any(|member| member.qualifiers.component.is_some())
+        {
             bail!(span, "`component` needs a `location`");
         }
         if let Some(mut next) = block.xfb_offset.take() {
@@ -153,7 +212,10 @@ impl Parser<'_> {
                 bail!(span, "this block's `xfb_offset` is not aligned for its first member");
             }
             for member in members {
-                let offset = *member.qualifiers.xfb_offset.get_or_insert(next.next_multiple_of(self.captured_alignment(member.ty)));
+                let offset = *member
+                    .qualifiers
+                    .xfb_offset
+                    .get_or_insert(next.next_multiple_of(self.captured_alignment(member.ty)));
                 member.qualifiers.xfb_buffer = block.xfb_buffer;
                 next = offset.saturating_add(self.captured_size(member.ty));
             }
@@ -164,11 +226,16 @@ impl Parser<'_> {
     fn note_unsized_members(&mut self, id: StructId, storage: Storage) -> Result<()> {
         for index in 0..self.module[id].members.len() {
             let Member { ty, span, .. } = self.module[id].members[index];
-            let is_last = index + 1 == self.module[id].members.len() && matches!(storage, Storage::Buffer | Storage::ShaderRecord);
+            let is_last = index + 1 == self.module[id].members.len()
+                && matches!(storage, Storage::Buffer | Storage::ShaderRecord);
             if self.module.types.dimensions(ty).skip(1).any(|size| size == ArraySize::Runtime) {
                 bail!(span, "only an array's outermost dimension may lack a size");
             } else if self.is_unsized(ty) && !is_last {
-                self.require(&features::DESKTOP, "an array with no size, other than at the end of a `buffer` block,", span)?;
+                self.require(
+                    &features::DESKTOP,
+                    "an array with no size, other than at the end of a `buffer` block,",
+                    span,
+                )?;
                 self.implicit_arrays.push(ImplicitArray { of: Unsized::Member(id, index as u32), length: Some(0) });
             }
         }
@@ -183,7 +250,8 @@ impl Parser<'_> {
             (variable.name, variable.span) = self.name()?;
             self.require(&hachure_ir::Availability::since(150, 300), "a block's instance name", variable.span)?;
             let declared = self.dimensions(Declared { ty: block, written_length: None })?;
-            (variable.source_name, variable.ty, variable.written_length) = (variable.name, declared.ty, declared.written_length);
+            (variable.source_name, variable.ty, variable.written_length) =
+                (variable.name, declared.ty, declared.written_length);
         }
         self.expect(TokenKind::Semicolon)?;
         let members = self.module.members(block);
@@ -198,6 +266,10 @@ impl Parser<'_> {
             bail!(span, "this array of blocks needs a size");
         } else if self.is_es() && self.module.types.dimensions(variable.ty).count() > 1 + usize::from(is_arrayed) {
             bail!(span, "ESSL has no arrays of arrays of blocks");
+        } else if members[0].qualifiers.location.is_some()
+            && self.module.types.dimensions(variable.ty).count() > usize::from(is_arrayed)
+        {
+            bail!(span, "the members of an array of blocks can't have locations of their own");
         } else if storage == Storage::PushConstant && variable.ty != block {
             bail!(span, "a push-constant block can't be an array");
         }
@@ -212,7 +284,8 @@ impl Parser<'_> {
         }
         let id = self.module.variables.push(variable);
         // Each interface has its own names for blocks.
-        let clashes = |earlier: &Binding| !matches!(*earlier, Binding::Block(other) if self.module[other].storage != storage);
+        let clashes =
+            |earlier: &Binding| !matches!(*earlier, Binding::Block(other) if self.module[other].storage != storage);
         if let Some(earlier) = self.scopes.all(block_name).find(clashes) {
             return Err(self.redeclared(block_name, earlier, block_span));
         }
@@ -241,7 +314,11 @@ impl Parser<'_> {
         {
             return Ok(id);
         }
-        let (id, _) = self.module.at(span).add_struct(name, StructKind::Referenced { packing: Packing::Std430, alignment: None }, Vec::new());
+        let (id, _) = self.module.at(span).add_struct(
+            name,
+            StructKind::Referenced { packing: Packing::Std430, alignment: None },
+            Vec::new(),
+        );
         let ty: TypeId = self.module.types.intern(Type::BufferReference(id));
         self.declare(name, Binding::Type(ty), span)?;
         Ok(id)

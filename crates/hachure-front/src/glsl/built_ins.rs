@@ -1,8 +1,8 @@
 //! Built-in variables, which are declared when they are first named, and their redeclarations.
 
 use hachure_ir::{
-    ArraySize, Availability, BuiltIn, BuiltInLength, BuiltInUse, Extension, Flags, Interpolation, Item,
-    Precision, Qualifiers, Stage, Storage, Switch, Type, TypeId, Variable, VariableId,
+    ArraySize, Availability, BuiltIn, BuiltInLength, BuiltInUse, Extension, Flags, Interpolation, Item, Precision,
+    Qualifiers, Stage, Storage, Switch, Type, TypeId, Variable, VariableId,
 };
 use hachure_source::{Diagnostic, Result, Span, Symbol, TokenKind, bail};
 
@@ -29,6 +29,8 @@ struct Known {
     block: Option<&'static str>,
     /// Whether code has named it. One that is only redeclared is no item.
     is_used: bool,
+    /// The layout qualifiers of its first redeclaration, a bit for each.
+    conventions: Option<u8>,
 }
 
 /// The built-in variables that the shader has named.
@@ -45,9 +47,16 @@ fn is_per_vertex(built_in: BuiltIn) -> bool {
 
 impl Parser<'_> {
     /// The way in which this shader is offered `name`, as a member of `block` if there is one.
-    fn find_use(&self, name: Symbol, block: Option<&str>, span: Span) -> Result<Option<(BuiltIn, &'static BuiltInUse)>> {
+    fn find_use(
+        &self,
+        name: Symbol,
+        block: Option<&str>,
+        span: Span,
+    ) -> Result<Option<(BuiltIn, &'static BuiltInUse)>> {
         let text = &self.module[name];
-        let uses = |built_in: BuiltIn| built_in.uses().iter().filter(move |it| it.name == text && it.block == block).map(move |it| (built_in, it));
+        let uses = |built_in: BuiltIn| {
+            built_in.uses().iter().filter(move |it| it.name == text && it.block == block).map(move |it| (built_in, it))
+        };
         let is_offered = |(_, it): &(BuiltIn, &BuiltInUse)| self.has(&it.availability);
         let usual = BuiltIn::from_glsl_name(text).into_iter().flat_map(uses).find(is_offered);
         if let Some(found) = usual.or_else(|| BuiltIn::all().flat_map(uses).find(is_offered)) {
@@ -62,7 +71,9 @@ impl Parser<'_> {
     /// The variable for a built-in, which is made if it is new. Returns its index among the known ones.
     fn known(&mut self, built_in: BuiltIn, offer: &BuiltInUse, span: Span) -> Result<usize> {
         let is_same = |it: &Known| {
-            it.block == offer.block && self.module[it.id].storage == offer.storage && self.module[it.id].qualifiers.built_in == Some(built_in)
+            it.block == offer.block
+                && self.module[it.id].storage == offer.storage
+                && self.module[it.id].qualifiers.built_in == Some(built_in)
         };
         if let Some(at) = self.built_ins.known.iter().position(is_same) {
             return Ok(at);
@@ -81,7 +92,10 @@ impl Parser<'_> {
             qualifiers.flags |= Flags::ARRAYED;
         }
         qualifiers.flags.set(Flags::PER_PRIMITIVE, is_indices || offer.block == Some("gl_MeshPrimitivesEXT"));
-        qualifiers.flags.set(Flags::PATCH, matches!(built_in, BuiltIn::TessLevelInner | BuiltIn::TessLevelOuter | BuiltIn::BoundingBox));
+        qualifiers.flags.set(
+            Flags::PATCH,
+            matches!(built_in, BuiltIn::TessLevelInner | BuiltIn::TessLevelOuter | BuiltIn::BoundingBox),
+        );
         qualifiers.flags.set(Flags::BROADCAST, built_in == BuiltIn::FragColor);
         qualifiers.flags.set(Flags::INVARIANT, self.defaults.all_invariant && built_in == BuiltIn::Position);
         if self.is_es() && element != TypeId::BOOL {
@@ -96,7 +110,7 @@ impl Parser<'_> {
         if is_implicit || self.is_unsized(self.module[id].ty) {
             self.implicit_arrays.push(ImplicitArray { of: Unsized::Variable(id), length: Some(0) });
         }
-        self.built_ins.known.push(Known { id, block: offer.block, is_used: false });
+        self.built_ins.known.push(Known { id, block: offer.block, is_used: false, conventions: None });
         Ok(self.built_ins.known.len() - 1)
     }
 
@@ -109,8 +123,15 @@ impl Parser<'_> {
         let Some((built_in, offer)) = self.find_use(name, block, span)? else { return Ok(None) };
         let count = self.built_ins.known.len();
         let at = self.known(built_in, offer, span)?;
-        if at == count && self.built_ins.narrowed.contains(&offer.storage) && is_per_vertex(built_in) && self.stage() != Stage::Fragment {
-            self.liberty(Diagnostic::error(span, format!("`{}` was left out when its block was redeclared", offer.name)))?;
+        if at == count
+            && self.built_ins.narrowed.contains(&offer.storage)
+            && is_per_vertex(built_in)
+            && self.stage() != Stage::Fragment
+        {
+            self.liberty(Diagnostic::error(
+                span,
+                format!("`{}` was left out when its block was redeclared", offer.name),
+            ))?;
         }
         let id = self.built_ins.known[at].id;
         if !std::mem::replace(&mut self.built_ins.known[at].is_used, true) {
@@ -170,13 +191,24 @@ impl Parser<'_> {
     }
 
     /// Obeys a global declaration whose name starts with `gl_`.
-    pub fn redeclare_built_in(&mut self, written: &Written, declared: Declared, storage: Storage, name: Symbol, span: Span) -> Result<()> {
+    pub fn redeclare_built_in(
+        &mut self,
+        written: &Written,
+        declared: Declared,
+        storage: Storage,
+        name: Symbol,
+        span: Span,
+    ) -> Result<()> {
         use BuiltIn::*;
         let Some((built_in, offer)) = self.find_use(name, None, span)? else { return self.check_name(name, span) };
         let feature = match built_in {
             FragCoord => Availability::desktop(150).or(&[Extension::ARB_fragment_coord_conventions]),
-            FragDepth => Availability::desktop(420).or(&[Extension::ARB_conservative_depth, Extension::EXT_conservative_depth]),
-            ClipDistance | CullDistance | TexCoord | SampleMask | PointIndices | LineIndices | TriangleIndices => features::ALWAYS,
+            FragDepth => {
+                Availability::desktop(420).or(&[Extension::ARB_conservative_depth, Extension::EXT_conservative_depth])
+            }
+            ClipDistance | CullDistance | TexCoord | SampleMask | PointIndices | LineIndices | TriangleIndices => {
+                features::ALWAYS
+            }
             FrontColor | BackColor | FrontSecondaryColor | BackSecondaryColor => features::V130,
             _ if is_per_vertex(built_in) => Availability::with(&[Extension::ARB_separate_shader_objects]),
             _ => Availability::NOWHERE,
@@ -185,20 +217,28 @@ impl Parser<'_> {
         if storage != offer.storage || written.flags.intersects(Flags::MEMORY) {
             bail!(span, "a redeclaration of `{}` must keep its storage", offer.name);
         }
-        let is_new = !self.built_ins.known.iter().any(|it| self.module[it.id].name == name && !it.is_used);
+        if self.built_ins.narrowed.contains(&storage) && is_per_vertex(built_in) {
+            bail!(span, "`{}` is already declared by its block", offer.name);
+        }
         let at = self.known(built_in, offer, span)?;
-        let Known { id, is_used, .. } = self.built_ins.known[at];
-        let (mut qualifiers, mut rest) = (written.qualifiers(), Vec::new());
-        let before = (self.module.modes.switches.len(), self.module.modes.depth);
+        let (mut qualifiers, mut rest, mut conventions) = (written.qualifiers(), Vec::new(), 0);
         for &item in &written.layout {
             match (built_in, item.id) {
-                (FragCoord, LayoutId::Switch(switch @ (Switch::OriginUpperLeft | Switch::PixelCenterInteger))) => self.switch_on(switch),
-                (FragDepth, LayoutId::Depth(promise)) => self.module.modes.depth = Some(promise),
+                (FragCoord, LayoutId::Switch(switch @ (Switch::OriginUpperLeft | Switch::PixelCenterInteger))) => {
+                    conventions |= 1 << switch as u8;
+                    self.switch_on(switch);
+                }
+                (FragDepth, LayoutId::Depth(promise)) => {
+                    conventions = 1 << promise as u8;
+                    self.module.modes.depth = Some(promise);
+                }
                 _ => rest.push(item),
             }
         }
-        let changes = before != (self.module.modes.switches.len(), self.module.modes.depth);
-        if matches!(built_in, FragCoord | FragDepth) && (is_used && (changes || before == (0, None)) || !is_new && changes) {
+        let Known { id, is_used, conventions: ref mut earlier, .. } = self.built_ins.known[at];
+        if matches!(built_in, FragCoord | FragDepth)
+            && earlier.replace(conventions).map_or(is_used, |it| it != conventions)
+        {
             bail!(span, "`{}` must be redeclared before it is used, and always alike", offer.name);
         }
         self.apply_layout(&rest, Site::Variable, storage, &mut qualifiers)?;
@@ -210,9 +250,12 @@ impl Parser<'_> {
         let variable = &self.module[id];
         let built_in = variable.qualifiers.built_in.unwrap_or(BuiltIn::Position);
         let (name, length) = (built_in.glsl_name(), built_in.length());
-        let is_indices = variable.is(Flags::ARRAYED) && matches!(built_in, BuiltIn::PointIndices | BuiltIn::LineIndices | BuiltIn::TriangleIndices);
+        let is_indices = variable.is(Flags::ARRAYED)
+            && matches!(built_in, BuiltIn::PointIndices | BuiltIn::LineIndices | BuiltIn::TriangleIndices);
         let array = self.module.types.as_array(ty);
-        if self.module.types.innermost(ty) != built_in.element_type() || array.is_some() != (length != BuiltInLength::Single || is_indices) {
+        if array.map_or(ty, |(element, _)| element) != built_in.element_type()
+            || array.is_some() != (length != BuiltInLength::Single || is_indices)
+        {
             bail!(span, "a redeclaration of `{name}` must keep its type");
         } else if qualifiers.location.is_some() {
             bail!(span, "a built-in variable has no location");
@@ -232,12 +275,22 @@ impl Parser<'_> {
         let own = &mut self.module[id].qualifiers;
         own.flags |= qualifiers.flags;
         own.interpolation = qualifiers.interpolation.filter(|&it| it != Interpolation::Smooth && built_in.is_legacy());
-        (own.xfb_buffer, own.xfb_offset, own.stream) = (qualifiers.xfb_buffer.filter(|_| qualifiers.xfb_offset.is_some()), qualifiers.xfb_offset, qualifiers.stream);
+        (own.xfb_buffer, own.xfb_offset, own.stream) = (
+            qualifiers.xfb_buffer.filter(|_| qualifiers.xfb_offset.is_some()),
+            qualifiers.xfb_offset,
+            qualifiers.stream,
+        );
         Ok(())
     }
 
     /// Reads a block whose name starts with `gl_`, from its `{` on.
-    pub fn redeclare_built_in_block(&mut self, storage: Storage, qualifiers: &Qualifiers, name: Symbol, span: Span) -> Result<()> {
+    pub fn redeclare_built_in_block(
+        &mut self,
+        storage: Storage,
+        qualifiers: &Qualifiers,
+        name: Symbol,
+        span: Span,
+    ) -> Result<()> {
         let mut members = self.members(|parser, written, member| {
             let is_bool = member.ty == TypeId::BOOL;
             if is_bool { Ok(()) } else { parser.qualify_member(written, member, storage, qualifiers) }
@@ -247,13 +300,20 @@ impl Parser<'_> {
         let declared = self.dimensions(Declared { ty: TypeId::FLOAT, written_length: None })?;
         self.expect(TokenKind::Semicolon)?;
         let (text, instance) = (&self.module[name], instance.map(|it| &self.module[it]));
-        let block = BLOCKS.into_iter().find(|&it| Some(it.0) == instance && it.1 == text && it.2 == storage).map(|it| it.0);
-        let is_loose = instance.is_none() && matches!((text, storage), ("gl_PerVertex", Storage::Output) | ("gl_PerFragment", Storage::Input));
-        let size = self.module.types.as_array(declared.ty).map(|(_, size)| size);
+        let block =
+            BLOCKS.into_iter().find(|&it| Some(it.0) == instance && it.1 == text && it.2 == storage).map(|it| it.0);
+        let is_loose = instance.is_none()
+            && matches!((text, storage), ("gl_PerVertex", Storage::Output) | ("gl_PerFragment", Storage::Input));
+        let size =
+            self.module.types.as_array(declared.ty).filter(|(element, _)| element.is_numeric()).map(|(_, size)| size);
         if !is_loose && (block.is_none() || size.is_none()) {
             bail!(span, "this is not how a built-in block is redeclared");
         }
-        let is_member = |it: &Known| it.block == block && self.module[it.id].storage == storage && self.module[it.id].qualifiers.built_in.is_some_and(is_per_vertex);
+        let is_member = |it: &Known| {
+            it.block == block
+                && self.module[it.id].storage == storage
+                && self.module[it.id].qualifiers.built_in.is_some_and(is_per_vertex)
+        };
         if self.built_ins.known.iter().any(is_member) {
             bail!(span, "a built-in block is redeclared once, before any of its members is used");
         }
@@ -261,8 +321,16 @@ impl Parser<'_> {
         if let (Some(count), Some(expected)) = (size.and_then(ArraySize::count), expected)
             && count != expected
         {
-            self.liberty(Diagnostic::error(span, format!("this array has {count} elements, where this stage has {expected}")))?;
+            self.liberty(Diagnostic::error(
+                span,
+                format!("this array has {count} elements, where this stage has {expected}"),
+            ))?;
         }
+        // A mesh shader may list this one without its extension, though not use it.
+        members.retain(|it| {
+            &self.module[it.name] != "gl_PrimitiveShadingRateEXT"
+                || self.extensions.has(Extension::EXT_fragment_shading_rate)
+        });
         for member in members {
             let Some((built_in, offer)) = self.find_use(member.name, block, member.span)? else {
                 bail!(member.span, "`{}` is not a member of this built-in block", &self.module[member.name])

@@ -1,8 +1,8 @@
 //! Calls of the shader's functions and of built-in ones.
 
 use hachure_ir::{
-    AssignStyle, BinaryOp, Direction, ExprId, ExprKind, Exprs, Flags, FunctionId, Op, Scalar, Stage, Storage, Switch,
-    TextureFunction, Type, TypeId, UnaryOp,
+    AssignStyle, Availability, BinaryOp, Direction, ExprId, ExprKind, Exprs, Flags, FunctionId, Op, Scalar, Stage,
+    Storage, Switch, TextureFunction, Type, TypeId, UnaryOp,
     intrinsic::{Instance, Signature, Traits},
 };
 use hachure_source::{Diagnostic, Result, Span, Symbol, TokenKind, bail};
@@ -220,24 +220,20 @@ impl Parser<'_> {
         })
     }
 
-    fn offers(&self, signature: &Signature) -> bool {
-        let has_derivatives = || {
-            self.module
-                .modes
-                .switches
-                .iter()
-                .any(|it| matches!(it, Switch::DerivativeGroupQuads | Switch::DerivativeGroupLinear))
-        };
-        self.has(&signature.availability)
-            || signature.availability.stages.has(Stage::Fragment)
-                && has_derivatives()
-                && signature.availability.holds(self.dialect, &self.extensions)
+    /// Like [`Self::has`], for a function. A workgroup that is arranged for derivatives has those of fragment shaders.
+    #[inline]
+    pub fn offers(&self, function: &Availability) -> bool {
+        let is_arranged = |it: &Switch| matches!(it, Switch::DerivativeGroupQuads | Switch::DerivativeGroupLinear);
+        self.has(function)
+            || function.stages.has(Stage::Fragment)
+                && self.module.modes.switches.iter().any(is_arranged)
+                && function.holds(self.dialect, &self.extensions)
     }
 
     #[inline]
     fn exact_overload(&self, op: Op, types: &[TypeId]) -> Option<Overload> {
         op.row().signatures.iter().find_map(|signature| {
-            let instance = signature.exact(types).filter(|_| self.offers(signature))?;
+            let instance = signature.exact(types).filter(|_| self.offers(&signature.availability))?;
             Some(Overload { op, signature, instance })
         })
     }
@@ -247,7 +243,9 @@ impl Parser<'_> {
         for (op, signature) in
             ops.iter().flat_map(|&op| op.row().signatures.iter().map(move |signature| (op, signature)))
         {
-            let Some(mut instance) = signature.instance(types).filter(|_| self.offers(signature)) else { continue };
+            let Some(mut instance) = signature.instance(types).filter(|_| self.offers(&signature.availability)) else {
+                continue;
+            };
             for scalar in Scalar::ALL.into_iter().filter(|&scalar| signature.scalars.has(scalar)) {
                 instance.scalar = scalar;
                 let overload = Overload { op, signature, instance };
@@ -357,7 +355,11 @@ impl Parser<'_> {
                 aliases::Kind::Not => parser.module.unary(UnaryOp::Not, values[0]),
                 aliases::Kind::ComponentProduct => parser.module.binary(BinaryOp::Multiply, values[0], values[1]),
                 aliases::Kind::FixedTransform => parser.fixed_transform(span)?,
-                aliases::Kind::Noise => parser.module.zero(result),
+                aliases::Kind::Vote(op) => parser.module.intrinsic_of(op, values, result),
+                aliases::Kind::Noise => {
+                    parser.impurities += 1;
+                    parser.module.zero(result)
+                }
                 _ => parser.module.intrinsic_of(Op::Bitcast, values, result),
             })
         })
@@ -392,7 +394,7 @@ impl Parser<'_> {
                 format!("this one takes ({})", list(&mut self.parameters_of(id).map(|(ty, _)| ty))),
             );
         }
-        let near = signatures().filter(|it| self.offers(it)).filter_map(|signature| {
+        let near = signatures().filter(|it| self.offers(&it.availability)).filter_map(|signature| {
             let mut instance = signature.instance(types)?;
             let mut scalars = [instance.scalar, Scalar::F32, Scalar::I32, Scalar::U32, Scalar::Bool].into_iter();
             instance.scalar = scalars.find(|&scalar| signature.scalars.has(scalar))?;

@@ -17,7 +17,9 @@ impl Parser<'_> {
             (_, []) => bail!(span, "a constructor needs arguments"),
             (Type::Numeric(scalar, _), _) => self.numeric_constructor(ty, scalar, values, span)?,
             (Type::Array(..) | Type::Struct(_), _) => self.aggregate_constructor(ty, values, span)?,
-            (Type::Texture(combined), &[texture, sampler]) if combined.class == TextureClass::Combined && self.is_vulkan() => {
+            (Type::Texture(combined), &[texture, sampler])
+                if combined.class == TextureClass::Combined && self.is_vulkan() =>
+            {
                 let wanted = Type::Texture(TextureType { class: TextureClass::Separate, shadow: false, ..combined });
                 let type_of = |value| self.module.types.get(self.module.ty(value));
                 if type_of(texture) != wanted || !matches!(type_of(sampler), Type::Sampler | Type::ComparisonSampler) {
@@ -25,14 +27,20 @@ impl Parser<'_> {
                 }
                 self.module.intrinsic_of(Op::Combine, &values, ty)
             }
-            (Type::BufferReference(_), &[value]) if self.is_address(self.module.ty(value)) => self.module.add(ExprKind::Convert(value), ty),
+            (Type::BufferReference(_) | Type::AccelerationStructure, &[value])
+                if self.is_address(self.module.ty(value)) =>
+            {
+                self.module.add(ExprKind::Convert(value), ty)
+            }
             _ => bail!(span, "{} can't be constructed from these arguments", self.describe(ty)),
         };
         Ok(self.limit_depth(built))
     }
 
     fn is_address(&self, ty: TypeId) -> bool {
-        ty == TypeId::of(Scalar::U64) || ty == TypeId::vector(Scalar::U32, 2) || matches!(self.module.types.get(ty), Type::BufferReference(_))
+        ty == TypeId::of(Scalar::U64)
+            || ty == TypeId::vector(Scalar::U32, 2)
+            || matches!(self.module.types.get(ty), Type::BufferReference(_))
     }
 
     fn aggregate_constructor(&mut self, mut ty: TypeId, mut values: Exprs, span: Span) -> Result<ExprId> {
@@ -62,11 +70,20 @@ impl Parser<'_> {
             if values.len() == 1 && self.is_address(ty) && self.is_address(first_ty) {
                 return Ok(self.module.add(ExprKind::Convert(first), ty));
             }
-            bail!(self.module[odd].span, "{} can't be made from {}", self.describe(ty), self.describe(self.module.ty(odd)));
+            bail!(
+                self.module[odd].span,
+                "{} can't be made from {}",
+                self.describe(ty),
+                self.describe(self.module.ty(odd))
+            );
         }
         if values.len() == 1 && first_ty.is_scalar() {
             let value = self.module.convert(first, scalar);
-            return Ok(if ty.is_matrix() { self.module.add(ExprKind::Diagonal(value), ty) } else { self.module.splat(value, ty) });
+            return Ok(if ty.is_matrix() {
+                self.module.add(ExprKind::Diagonal(value), ty)
+            } else {
+                self.module.splat(value, ty)
+            });
         } else if ty.is_matrix() && values.iter().any(|&value| self.module.ty(value).is_matrix()) {
             self.tolerate(&hachure_ir::Availability::since(120, 100), "a matrix made from a matrix", span)?;
             if values.len() > 1 {
@@ -91,11 +108,21 @@ impl Parser<'_> {
                 missing -= self.module.ty(part).rows();
                 // A lone argument is the constructor's own conversion. Among several, the constructor implies it.
                 let is_whole = parts.is_empty() && missing == 0 && !ty.is_matrix();
-                parts.push(if is_whole { self.module.convert(part, scalar) } else { self.module.convert_implicitly(part, scalar) });
+                parts.push(if is_whole {
+                    self.module.convert(part, scalar)
+                } else {
+                    self.module.convert_implicitly(part, scalar)
+                });
             }
         }
         if missing > 0 {
-            bail!(span, "{} needs {} components, and these arguments have {}", self.describe(ty), ty.components(), ty.components() - missing);
+            bail!(
+                span,
+                "{} needs {} components, and these arguments have {}",
+                self.describe(ty),
+                ty.components(),
+                ty.components() - missing
+            );
         }
         Ok(self.module.construct(ty, &parts))
     }

@@ -1,6 +1,6 @@
 //! Declarations of variables, and their initializers.
 
-use hachure_ir::{ArraySize, ExprId, Exprs, Flags, Item, Storage, StmtKind, Type, TypeId, Variable, VariableId};
+use hachure_ir::{ArraySize, ExprId, Exprs, Flags, Item, StmtKind, Storage, Type, TypeId, Variable, VariableId};
 use hachure_source::{Diagnostic, Result, Span, Symbol, TokenKind, bail};
 
 use super::{
@@ -47,7 +47,9 @@ impl Parser<'_> {
             } else if self.word(next) == Word::Name {
                 match self.peek_at(1).kind {
                     TokenKind::LeftBrace => return self.block(&written, span),
-                    TokenKind::Semicolon | TokenKind::Comma if self.type_named(next).is_none() => return self.requalify(&written, span),
+                    TokenKind::Semicolon | TokenKind::Comma if self.type_named(next).is_none() => {
+                        return self.requalify(&written, span);
+                    }
                     _ => {}
                 }
             }
@@ -80,7 +82,9 @@ impl Parser<'_> {
         if self.is_unsized(ty) && self.is_es() {
             bail!(span, "this array needs a size");
         } else if self.module.types.get(ty) == Type::AtomicCounter {
-            if let (Some(binding), Some(offset)) = (value_of(&written.layout, LayoutId::Binding), value_of(&written.layout, LayoutId::Offset)) {
+            if let (Some(binding), Some(offset)) =
+                (value_of(&written.layout, LayoutId::Binding), value_of(&written.layout, LayoutId::Offset))
+            {
                 self.defaults.counter_offsets.push((binding, offset));
             }
         } else if written.precision.is_some() {
@@ -106,7 +110,9 @@ impl Parser<'_> {
             let (name, span) = self.name()?;
             let (id, member) = match self.scopes.get(name) {
                 Some(Binding::Variable(id)) => (id, None),
-                Some(Binding::Member(id, index)) => (id, self.module.types.as_struct(self.module[id].ty).map(|block| (block, index))),
+                Some(Binding::Member(id, index)) => {
+                    (id, self.module.types.as_struct(self.module[id].ty).map(|block| (block, index)))
+                }
                 _ => (self.built_in_variable(name, span)?.ok_or_else(|| self.unknown(name, span))?, None),
             };
             if written.flags.contains(Flags::INVARIANT) {
@@ -129,13 +135,22 @@ impl Parser<'_> {
     pub fn is_used(&self, id: VariableId) -> bool {
         let mut used = false;
         for function in self.module.definitions() {
-            self.module.walk_block(&self.module[function].body, &mut |expr| used |= self.module[expr].kind == hachure_ir::ExprKind::Variable(id));
+            self.module.walk_block(&self.module[function].body, &mut |expr| {
+                used |= self.module[expr].kind == hachure_ir::ExprKind::Variable(id)
+            });
         }
         used
     }
 
     /// A variable as declared, with its initializer if one follows. It isn't in scope yet.
-    fn variable(&mut self, written: &Written, declared: Declared, storage: Storage, name: Symbol, span: Span) -> Result<Variable> {
+    fn variable(
+        &mut self,
+        written: &Written,
+        declared: Declared,
+        storage: Storage,
+        name: Symbol,
+        span: Span,
+    ) -> Result<Variable> {
         let mut variable = Variable::new(name, declared.ty, storage, span);
         variable.written_length = declared.written_length;
         (variable.qualifiers.flags, variable.qualifiers.interpolation) = (written.flags, written.interpolation);
@@ -144,10 +159,12 @@ impl Parser<'_> {
             bail!(span, "a variable can't be `void`");
         }
         if self.eat(TokenKind::Assign) {
-            let (mark, commas) = (self.mark(), self.commas);
+            let (mark, impurities) = (self.mark(), self.impurities);
             let value = self.initializer(declared.ty)?;
             variable.ty = self.module.ty(value);
-            let is_constant = self.module[value].is_constant_or_specialized() && mark == self.mark() && !self.comma_since(commas);
+            let is_constant = self.module[value].is_constant_or_specialized()
+                && mark == self.mark()
+                && !self.impure_since(impurities);
             if !is_constant {
                 self.check_variable_initializer(&mut variable, self.module[value].span)?;
             }
@@ -167,12 +184,18 @@ impl Parser<'_> {
         match variable.storage {
             Storage::Constant => {
                 let what = "a `const` whose value isn't constant";
-                self.tolerate(if is_local { &features::PACK_420 } else { &hachure_ir::Availability::NOWHERE }, what, span)?;
+                self.tolerate(
+                    if is_local { &features::PACK_420 } else { &hachure_ir::Availability::NOWHERE },
+                    what,
+                    span,
+                )?;
                 variable.storage = if is_local { Storage::Local } else { Storage::Private };
                 variable.qualifiers.flags |= Flags::IMMUTABLE;
                 Ok(())
             }
-            Storage::Private => self.tolerate(&features::GLOBAL_INITIALIZERS, "a global initializer that isn't constant", span),
+            Storage::Private => {
+                self.tolerate(&features::GLOBAL_INITIALIZERS, "a global initializer that isn't constant", span)
+            }
             Storage::Uniform => bail!(span, "a uniform's initializer must be constant"),
             _ => Ok(()),
         }
@@ -189,7 +212,8 @@ impl Parser<'_> {
                 bail!(span, "{} can't have an initializer", self.describe(ty));
             }
         }
-        let outer = if self.is_arrayed(variable.storage, &variable.qualifiers) { 1 } else { usize::from(!self.is_es()) };
+        let outer =
+            if self.is_arrayed(variable.storage, &variable.qualifiers) { 1 } else { usize::from(!self.is_es()) };
         if self.module.types.dimensions(ty).skip(outer).any(|size| size == ArraySize::Runtime) {
             bail!(span, "the array `{}` needs a size", &self.module[variable.name]);
         }
@@ -214,8 +238,13 @@ impl Parser<'_> {
         while !self.at(TokenKind::RightBrace) {
             let member = self.module.types.as_struct(ty).and_then(|id| self.module[id].members.get(parts.len()));
             let first = parts.first().filter(|_| member.is_none() && self.module.types.element(ty).is_some());
-            let part_ty = member.map(|member| member.ty).or(first.map(|&first| self.module.ty(first))).or(self.module.types.element(ty));
-            let Some(part_ty) = part_ty else { bail!(self.peek().span, "{} has no place for this value", self.describe(ty)) };
+            let part_ty = member
+                .map(|member| member.ty)
+                .or(first.map(|&first| self.module.ty(first)))
+                .or(self.module.types.element(ty));
+            let Some(part_ty) = part_ty else {
+                bail!(self.peek().span, "{} has no place for this value", self.describe(ty))
+            };
             parts.push(self.initializer(part_ty)?);
             marks.push(self.mark());
             if !self.eat(TokenKind::Comma) {
@@ -227,7 +256,11 @@ impl Parser<'_> {
         self.settle_all(&mut parts, &marks, |_| false);
         let span = self.since(start);
         let Some(&first) = parts.first() else {
-            self.require(&hachure_ir::Availability::with(&[hachure_ir::Extension::EXT_null_initializer]), "an empty list", span)?;
+            self.require(
+                &hachure_ir::Availability::with(&[hachure_ir::Extension::EXT_null_initializer]),
+                "an empty list",
+                span,
+            )?;
             return Ok(self.module.zero(ty));
         };
         let listed = self.module.ty(first);
@@ -236,14 +269,34 @@ impl Parser<'_> {
         if parts.len() != self.module.part_count(ty) as usize {
             bail!(span, "{} takes {} values, not {}", self.describe(ty), self.module.part_count(ty), parts.len());
         }
-        Ok(if ty.is_matrix() || parts.len() > 1 || !ty.is_numeric() { self.module.construct(ty, &parts) } else { first })
+        Ok(if ty.is_matrix() || parts.len() > 1 || !ty.is_numeric() {
+            self.module.construct(ty, &parts)
+        } else {
+            first
+        })
     }
 
     /// Reads the rest of a local's declaration, and returns the local.
-    pub fn local_variable(&mut self, written: &Written, declared: Declared, name: Symbol, span: Span) -> Result<VariableId> {
-        let memory = if matches!(self.module.types.get(declared.ty), Type::BufferReference(_)) { Flags::MEMORY } else { Flags::empty() };
+    pub fn local_variable(
+        &mut self,
+        written: &Written,
+        declared: Declared,
+        name: Symbol,
+        span: Span,
+    ) -> Result<VariableId> {
+        let memory = if matches!(self.module.types.get(declared.ty), Type::BufferReference(_)) {
+            Flags::MEMORY
+        } else {
+            Flags::empty()
+        };
         written.allow_only(Flags::PRECISE | Flags::NON_UNIFORM | memory, true, "a local variable")?;
-        let variable = self.variable(written, declared, if written.constant { Storage::Constant } else { Storage::Local }, name, span)?;
+        let variable = self.variable(
+            written,
+            declared,
+            if written.constant { Storage::Constant } else { Storage::Local },
+            name,
+            span,
+        )?;
         if let Some(id) = self.give_size(&variable)? {
             return Ok(id);
         }
@@ -263,7 +316,9 @@ impl Parser<'_> {
         if let Some(id) = value_of(&written.layout, LayoutId::ConstantId) {
             if !variable.ty.is_scalar() || !variable.initializer.is_some_and(|value| self.module[value].is_constant()) {
                 bail!(span, "a specialization constant is a scalar with a constant value");
-            } else if self.module.globals().any(|other| self.module[other].storage == Storage::Specialization(id) && !self.module[other].is(Flags::GENERATED)) {
+            } else if self.module.globals().any(|other| {
+                self.module[other].storage == Storage::Specialization(id) && !self.module[other].is(Flags::GENERATED)
+            }) {
                 bail!(span, "another specialization constant has the id {id}");
             }
             variable.storage = Storage::Specialization(id);
@@ -296,7 +351,10 @@ impl Parser<'_> {
         let Some((element, size)) = self.module.types.as_array(variable.ty) else { return Ok(None) };
         let Some(Binding::Variable(id)) = self.scopes.get_innermost(variable.name) else { return Ok(None) };
         let earlier = &self.module[id];
-        if self.module.types.as_array(earlier.ty) != Some((element, ArraySize::Runtime)) || earlier.storage != variable.storage || self.is_es() {
+        if self.module.types.as_array(earlier.ty) != Some((element, ArraySize::Runtime))
+            || earlier.storage != variable.storage
+            || self.is_es()
+        {
             return Ok(None);
         }
         if let Some(count) = size.count() {

@@ -35,7 +35,7 @@ impl Parser<'_> {
         let mut operand = self.assignment()?;
         while self.eat(TokenKind::Comma) {
             self.ignore(operand.expr, mark);
-            self.commas += 1;
+            self.impurities += u32::from(self.at_least(120, 300));
             mark = self.mark();
             operand = self.assignment()?.expr.into();
         }
@@ -49,18 +49,18 @@ impl Parser<'_> {
         self.read(operand)
     }
 
-    /// Whether a comma operator since the count was `commas` keeps an expression from being constant.
-    pub fn comma_since(&self, commas: u32) -> bool {
-        self.commas != commas && self.at_least(120, 300)
+    /// Whether anything has kept an expression from being constant, since the count was `impurities`.
+    pub fn impure_since(&self, impurities: u32) -> bool {
+        self.impurities != impurities
     }
 
     /// Reads a constant integer, which may be specialized. `what` is for the message.
     pub fn constant_integer(&mut self, what: &str) -> Result<(ExprId, i64)> {
-        let (start, mark, commas) = (self.peek().span, self.mark(), self.commas);
+        let (start, mark, impurities) = (self.peek().span, self.mark(), self.impurities);
         let expr = self.value()?;
         let ty = self.module.ty(expr);
         let is_plain =
-            ty.is_scalar() && ty.is_of(Scalars::INTEGERS) && mark == self.mark() && !self.comma_since(commas);
+            ty.is_scalar() && ty.is_of(Scalars::INTEGERS) && mark == self.mark() && !self.impure_since(impurities);
         match self.module.evaluate_integer(expr).filter(|_| is_plain) {
             Some(value) => Ok((expr, value)),
             None => bail!(self.since(start), "{what} must be a constant integer"),
@@ -301,7 +301,7 @@ impl Parser<'_> {
 
     fn number(&mut self, token: Token) -> Result<ExprId> {
         use Scalar::*;
-        let (text, span) = (self.sources.spelling(*self.spelled.get(self.position).unwrap_or(&token)), token.span);
+        let (text, span) = (self.sources.spelling(token), token.span);
         self.advance();
         let Number { magnitude, suffix } = Number::parse(text, span)?;
         let scalar = match (magnitude, suffix) {

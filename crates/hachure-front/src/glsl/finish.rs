@@ -9,6 +9,9 @@ impl Parser<'_> {
     pub fn finish(&mut self) -> Result<()> {
         let Some(entry) = self.module.entry else { bail!(self.peek().span, "this shader has no `main` function") };
         let span = self.module[entry].span;
+        if self.is_vulkan() && !self.at_least(140, 310) {
+            self.liberty(Diagnostic::error(span, "Vulkan needs `#version 140` or `#version 310 es`, or later"))?;
+        }
         self.check_stage(span)?;
         self.check_recursion(|_| true)?;
         self.place_start_up_code();
@@ -35,14 +38,26 @@ impl Parser<'_> {
             Stage::Vertex | Stage::Fragment => return Ok(()),
             Stage::Compute => (features::COMPUTE, None),
             Stage::Task => (features::MESH, None),
-            Stage::TessControl => (features::TESSELLATION, modes.output_vertices.is_none().then_some("`layout(vertices = N) out;`")),
-            Stage::TessEvaluation => (features::TESSELLATION, modes.input_primitive.is_none().then_some("`layout(triangles) in;` or the like")),
+            Stage::TessControl => {
+                (features::TESSELLATION, modes.output_vertices.is_none().then_some("`layout(vertices = N) out;`"))
+            }
+            Stage::TessEvaluation => (
+                features::TESSELLATION,
+                modes.input_primitive.is_none().then_some("`layout(triangles) in;` or the like"),
+            ),
             Stage::Geometry => {
-                let is_complete = modes.input_primitive.is_some() && modes.output_primitive.is_some() && modes.output_vertices.is_some();
-                (features::GEOMETRY, (!is_complete).then_some("an input primitive, an output primitive and `max_vertices`"))
+                let is_complete = modes.input_primitive.is_some()
+                    && modes.output_primitive.is_some()
+                    && modes.output_vertices.is_some();
+                (
+                    features::GEOMETRY,
+                    (!is_complete).then_some("an input primitive, an output primitive and `max_vertices`"),
+                )
             }
             Stage::Mesh => {
-                let is_complete = modes.output_primitive.is_some() && modes.output_vertices.is_some() && modes.output_primitives.is_some();
+                let is_complete = modes.output_primitive.is_some()
+                    && modes.output_vertices.is_some()
+                    && modes.output_primitives.is_some();
                 (features::MESH, (!is_complete).then_some("an output primitive, `max_vertices` and `max_primitives`"))
             }
             _ => (features::VULKAN, None),
@@ -65,17 +80,24 @@ impl Parser<'_> {
             Err(Diagnostic::error(a.span, message).with_label(b.span, "the other"))
         };
         if self.stage() != Stage::Fragment {
-            return if let (Some(a), Some(b)) = (find(BuiltIn::ClipVertex), find(BuiltIn::ClipDistance)) { clash(a, b) } else { Ok(()) };
+            return if let (Some(a), Some(b)) = (find(BuiltIn::ClipVertex), find(BuiltIn::ClipDistance)) {
+                clash(a, b)
+            } else {
+                Ok(())
+            };
         }
         let colours = || outputs().filter(|&id| self.module[id].qualifiers.built_in.is_none());
         let (colour, data) = (find(BuiltIn::FragColor), find(BuiltIn::FragData));
         if let Some(old) = colour.or(data)
-            && let Some(other) = colour.and(data).or_else(|| colours().find(|&id| self.is_used(id)))
+            && let Some(other) =
+                colour.and(data).into_iter().chain(colours()).find(|&id| self.is_used(id) && self.is_used(old))
         {
             return clash(old, other);
         }
         match colours().find(|&id| self.module[id].qualifiers.location.is_none()) {
-            Some(id) if self.is_es() && colours().count() > 1 => bail!(self.module[id].span, "with several outputs, each needs a `location`"),
+            Some(id) if self.is_es() && colours().count() > 1 => {
+                bail!(self.module[id].span, "with several outputs, each needs a `location`")
+            }
             _ => Ok(()),
         }
     }

@@ -19,9 +19,13 @@ impl Parser<'_> {
     /// Reads a function, from its `(` on.
     pub fn function_declaration(&mut self, written: &Written, result: TypeId, name: Symbol, span: Span) -> Result<()> {
         let kind = match &written.subroutine {
-            None => written.allow_only(Flags::PRECISE, false, "a function's result").map(|()| FunctionKind::Plain)?,
+            None => written
+                .allow_only(Flags::PRECISE | Flags::NON_UNIFORM, false, "a function's result")
+                .map(|()| FunctionKind::Plain)?,
             Some(types) if types.is_empty() => FunctionKind::SubroutineType,
-            Some(types) => FunctionKind::Subroutine { types: types.clone(), index: value_of(&written.layout, LayoutId::Index) },
+            Some(types) => {
+                FunctionKind::Subroutine { types: types.clone(), index: value_of(&written.layout, LayoutId::Index) }
+            }
         };
         self.check_name(name, span)?;
         if !result.is_numeric() && result != TypeId::VOID {
@@ -88,7 +92,10 @@ impl Parser<'_> {
             declared = self.dimensions(declared)?;
         }
         let ty = declared.ty;
-        if ty == TypeId::VOID || self.is_unsized(ty) || direction != Direction::In && self.module.is_opaque(ty) && self.module.types.get(ty) != Type::RayQuery {
+        if ty == TypeId::VOID
+            || self.is_unsized(ty)
+            || direction != Direction::In && self.module.is_opaque(ty) && self.module.types.get(ty) != Type::RayQuery
+        {
             bail!(span, "this parameter can't have the type {}", self.describe(ty));
         } else if written.flags.intersects(Flags::MEMORY) && ty.is_numeric() {
             bail!(span, "only images and buffers take memory qualifiers");
@@ -132,9 +139,12 @@ impl Parser<'_> {
             let error = Diagnostic::error(span, "this function doesn't match its subroutine type");
             return Err(error.with_label(self.module[other].span, "the type"));
         }
-        let is_same = |id: &FunctionId| self.module[*id].name == name && self.parameter_types(&self.module[*id]).eq(self.parameter_types(&function));
+        let is_same = |id: &FunctionId| {
+            self.module[*id].name == name && self.parameter_types(&self.module[*id]).eq(self.parameter_types(&function))
+        };
         // A prototype inside a function goes out of scope, but still declares the same function.
-        let earlier = self.overloads(name).find(is_same).or_else(|| self.local_prototypes.iter().copied().find(is_same));
+        let earlier =
+            self.overloads(name).find(is_same).or_else(|| self.local_prototypes.iter().copied().find(is_same));
         let Some(id) = earlier else {
             let id = self.module.functions.push(function);
             self.declare_function(id);
@@ -147,7 +157,9 @@ impl Parser<'_> {
         };
         let error = |message: &str| Diagnostic::error(span, message).with_label(self.module[id].span, "declared here");
         if !self.agree(&function, &self.module[id]) {
-            return Err(error("this function differs from its earlier declaration only in its result or its qualifiers"));
+            return Err(error(
+                "this function differs from its earlier declaration only in its result or its qualifiers",
+            ));
         } else if is_definition && !self.undefined.contains(&id) {
             return Err(error("this function is already defined"));
         } else if !is_definition && !self.at_least(110, 300) && self.undefined.contains(&id) {
@@ -167,7 +179,12 @@ impl Parser<'_> {
     fn agree(&self, a: &Function, b: &Function) -> bool {
         let facts = |&id: &VariableId| {
             let parameter = &self.module[id];
-            (parameter.ty, parameter.storage, parameter.is(Flags::IMMUTABLE), parameter.qualifiers.precision.filter(|_| self.is_es()))
+            (
+                parameter.ty,
+                parameter.storage,
+                parameter.is(Flags::IMMUTABLE),
+                parameter.qualifiers.precision.filter(|_| self.is_es()),
+            )
         };
         a.result == b.result
             && (a.result_qualifiers.precision == b.result_qualifiers.precision || !self.is_es())
@@ -182,10 +199,14 @@ impl Parser<'_> {
         let (name, types) = (&self.module[function.name], self.parameter_types(function).collect::<Vec<_>>());
         let signatures = Op::from_glsl_name(name).map_or(&[][..], |op| op.row().signatures);
         let may_overload = !self.at_least(Availability::NEVER, 300);
-        let clashes = signatures.iter().any(|it| self.has(&it.availability) && (!may_overload || it.exact(&types).is_some()))
-            || !may_overload && TextureFunction::from_name(name).is_some_and(|it| self.has(&it.availability));
+        let clashes =
+            signatures.iter().any(|it| self.has(&it.availability) && (!may_overload || it.exact(&types).is_some()))
+                || !may_overload && TextureFunction::from_name(name).is_some_and(|it| self.has(&it.availability));
         if clashes {
-            self.liberty(Diagnostic::error(function.span, format!("ESSL can't declare the built-in function `{name}` again")))?;
+            self.liberty(Diagnostic::error(
+                function.span,
+                format!("ESSL can't declare the built-in function `{name}` again"),
+            ))?;
         }
         Ok(())
     }

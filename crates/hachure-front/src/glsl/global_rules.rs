@@ -22,7 +22,8 @@ impl Parser<'_> {
             Storage::Uniform => self.require(&Availability::desktop(120), "a uniform's initializer", span)?,
             _ => bail!(span, "a variable with this storage can't have an initializer"),
         }
-        let takes_memory = matches!(innermost, Type::BufferReference(_)) || matches!(innermost, Type::Texture(it) if it.class == TextureClass::Storage);
+        let takes_memory = matches!(innermost, Type::BufferReference(_))
+            || matches!(innermost, Type::Texture(it) if it.class == TextureClass::Storage);
         if variable.is(Flags::MEMORY) && !takes_memory && storage != Storage::Shared {
             bail!(span, "only images and buffers take memory qualifiers");
         }
@@ -75,15 +76,26 @@ impl Parser<'_> {
 
     fn check_loose_interface(&mut self, variable: &mut Variable, is_old: bool) -> Result<()> {
         let (storage, span) = (variable.storage, variable.span);
-        let ty = if variable.is(Flags::ARRAYED) { self.module.types.element(variable.ty).unwrap_or(variable.ty) } else { variable.ty };
+        let ty = if variable.is(Flags::ARRAYED) {
+            self.module.types.element(variable.ty).unwrap_or(variable.ty)
+        } else {
+            variable.ty
+        };
         let (innermost, dimensions) = (self.module.types.innermost(ty), self.module.types.dimensions(ty).count());
         let is_struct = self.module.types.as_struct(innermost).is_some();
         let (refused, what) = match (self.stage(), storage) {
-            _ if !self.at_least(130, 300) && !innermost.is_of(hachure_ir::Scalars::FLOATS) => (true, "an attribute or varying"),
-            (Stage::Vertex, Storage::Input) => (is_struct || dimensions > 0 && !self.at_least(150, u16::MAX), "a vertex shader's input"),
+            _ if !self.at_least(130, 300) && !innermost.is_of(hachure_ir::Scalars::FLOATS) => {
+                (true, "an attribute or varying")
+            }
+            (Stage::Vertex, Storage::Input) => {
+                (is_struct || dimensions > 0 && !self.at_least(150, u16::MAX), "a vertex shader's input")
+            }
             (Stage::Fragment, Storage::Output) => {
                 let is_wide = innermost.scalar().is_some_and(|scalar| scalar.bits() == 64);
-                (is_struct || is_wide || innermost.is_matrix() || dimensions > 1 && self.is_es(), "a fragment shader's output")
+                (
+                    is_struct || is_wide || innermost.is_matrix() || dimensions > 1 && self.is_es(),
+                    "a fragment shader's output",
+                )
             }
             _ if self.is_es() => {
                 let is_nested = self.module.members(innermost).iter().any(|member| !member.ty.is_numeric());
@@ -93,8 +105,13 @@ impl Parser<'_> {
         };
         if refused {
             bail!(span, "{} can't be the type of {what}", self.describe(ty));
-        } else if innermost.scalar() == Some(Scalar::F64) && (self.stage(), storage) == (Stage::Vertex, Storage::Input) {
-            self.require(&Availability::desktop(410).or(&[Extension::ARB_vertex_attrib_64bit]), "a `double` attribute", span)?;
+        } else if innermost.scalar() == Some(Scalar::F64) && (self.stage(), storage) == (Stage::Vertex, Storage::Input)
+        {
+            self.require(
+                &Availability::desktop(410).or(&[Extension::ARB_vertex_attrib_64bit]),
+                "a `double` attribute",
+                span,
+            )?;
         }
         if variable.qualifiers.location.is_none() {
             if variable.qualifiers.component.is_some() || variable.qualifiers.index.is_some() {
@@ -107,8 +124,16 @@ impl Parser<'_> {
     }
 
     /// Checks an input or output, or a member of a block of them.
-    pub fn check_interface_type(&mut self, ty: TypeId, storage: Storage, qualifiers: &Qualifiers, span: Span) -> Result<()> {
-        let contains = |test: fn(Scalar) -> bool| self.module.type_contains(ty, &|part| matches!(part, Type::Numeric(scalar, _) if test(scalar)));
+    pub fn check_interface_type(
+        &mut self,
+        ty: TypeId,
+        storage: Storage,
+        qualifiers: &Qualifiers,
+        span: Span,
+    ) -> Result<()> {
+        let contains = |test: fn(Scalar) -> bool| {
+            self.module.type_contains(ty, &|part| matches!(part, Type::Numeric(scalar, _) if test(scalar)))
+        };
         if contains(|scalar| scalar == Scalar::Bool) {
             bail!(span, "an input or output can't be or hold a `bool`");
         }
@@ -123,7 +148,9 @@ impl Parser<'_> {
         {
             bail!(span, "{} can't be interpolated, so it must be `flat`", self.describe(ty));
         }
-        if let Some(component) = qualifiers.component {
+        if qualifiers.xfb_offset.is_some() && self.is_unsized(ty) {
+            bail!(span, "an array needs a size to be captured");
+        } else if let Some(component) = qualifiers.component {
             let part = self.module.types.innermost(ty);
             let width = 1 + u8::from(part.scalar().is_some_and(|scalar| scalar.bits() == 64));
             if !part.is_numeric() || part.is_matrix() || component % width != 0 || component + width * part.rows() > 4 {
@@ -137,14 +164,16 @@ impl Parser<'_> {
         let (qualifiers, span) = (variable.qualifiers, variable.span);
         let texture = if let Type::Texture(texture) = innermost { Some(texture) } else { None };
         let is_image = texture.is_some_and(|it| it.class == TextureClass::Storage);
-        let is_resource = !matches!(innermost, Type::Numeric(..) | Type::Struct(_) | Type::Subroutine(_) | Type::BufferReference(_));
+        let is_resource =
+            !matches!(innermost, Type::Numeric(..) | Type::Struct(_) | Type::Subroutine(_) | Type::BufferReference(_));
         if !is_resource && (qualifiers.binding.is_some() || qualifiers.set.is_some()) {
             bail!(span, "only blocks, textures, images and atomic counters have a binding");
         } else if qualifiers.format.is_some() && !is_image {
             bail!(span, "only an image has a format");
         } else if qualifiers.offset.is_some() && innermost != Type::AtomicCounter {
             bail!(span, "only an atomic counter or a block's member has an offset");
-        } else if qualifiers.input_attachment.is_some() != texture.is_some_and(|it| it.dimension == Dimension::Subpass) {
+        } else if qualifiers.input_attachment.is_some() != texture.is_some_and(|it| it.dimension == Dimension::Subpass)
+        {
             bail!(span, "a subpass input has an `input_attachment_index`, and nothing else does");
         }
         if self.is_vulkan() && !self.module.is_opaque(variable.ty) {
@@ -169,7 +198,11 @@ impl Parser<'_> {
             (_, Some(_)) if variable.is(Flags::READ_ONLY | Flags::WRITE_ONLY) => Ok(()),
             (_, Some(_)) => self.tolerate(&features::DESKTOP, "both reading and writing an image of this format", span),
             _ if variable.is(Flags::WRITE_ONLY) => self.tolerate(&features::DESKTOP, "an image with no format", span),
-            _ => self.tolerate(&Availability::with(&[Extension::EXT_shader_image_load_formatted]), "reading an image with no format", span),
+            _ => self.tolerate(
+                &Availability::with(&[Extension::EXT_shader_image_load_formatted]),
+                "reading an image with no format",
+                span,
+            ),
         }
     }
 
@@ -177,7 +210,8 @@ impl Parser<'_> {
     fn place_counter(&mut self, variable: &mut Variable, count: u32) -> Result<()> {
         let span = variable.span;
         let Some(binding) = variable.qualifiers.binding else { bail!(span, "an atomic counter needs a `binding`") };
-        let next = self.defaults.counter_offsets.iter().rfind(|(other, _)| *other == binding).map_or(0, |&(_, next)| next);
+        let next =
+            self.defaults.counter_offsets.iter().rfind(|(other, _)| *other == binding).map_or(0, |&(_, next)| next);
         let start = *variable.qualifiers.offset.get_or_insert(next);
         if start % 4 != 0 || self.is_unsized(variable.ty) || variable.qualifiers.location.is_some() {
             bail!(span, "an atomic counter has an offset that is a multiple of 4, a stated size and no location");
@@ -187,7 +221,9 @@ impl Parser<'_> {
                 && offset < start + 4 * count
                 && start < offset + 4 * self.module.uniform_locations(other.ty)
             {
-                return Err(Diagnostic::error(span, "this atomic counter overlaps another").with_label(other.span, "this one"));
+                return Err(
+                    Diagnostic::error(span, "this atomic counter overlaps another").with_label(other.span, "this one")
+                );
             }
         }
         self.defaults.counter_offsets.push((binding, start.saturating_add(4 * count)));

@@ -16,6 +16,8 @@ pub enum Keyword {
     Interpolation(Interpolation),
     Precision(Precision),
     Const,
+    /// Advice on caching, which changes no result.
+    Nontemporal,
     Layout,
     Subroutine,
     Struct,
@@ -41,7 +43,10 @@ impl Keyword {
     /// Whether it can stand among a declaration's qualifiers.
     pub const fn is_qualifier(self) -> bool {
         use Keyword::*;
-        matches!(self, Storage(_) | Flag(_) | Interpolation(_) | Precision(_) | Const | Layout | Subroutine)
+        matches!(
+            self,
+            Storage(_) | Flag(_) | Interpolation(_) | Precision(_) | Const | Nontemporal | Layout | Subroutine
+        )
     }
 }
 
@@ -85,7 +90,12 @@ pub fn look_up(word: &str) -> Option<Special> {
 /// Every word of the table, for suggestions.
 pub fn words() -> impl Iterator<Item = &'static str> {
     let types = ["vec2", "vec3", "vec4", "mat3", "mat4", "sampler2D", "samplerCube"];
-    WORDS.entries().iter().filter(|(_, special)| !matches!(special.meaning, Meaning::Nothing)).map(|&(word, _)| word).chain(types)
+    WORDS
+        .entries()
+        .iter()
+        .filter(|(_, special)| !matches!(special.meaning, Meaning::Nothing))
+        .map(|&(word, _)| word)
+        .chain(types)
 }
 
 fn vector_or_matrix(word: &str) -> Option<Special> {
@@ -102,7 +112,9 @@ fn vector_or_matrix(word: &str) -> Option<Special> {
         b"" if word.len() > 4 => (Scalar::F32, &V120, NEVER),
         b"" => (Scalar::F32, &ALWAYS, NEVER),
         b"d" => (Scalar::F64, &DOUBLE, if is_vector { &ALWAYS } else { &const { A::since(N, 300) } }),
-        b"f" | b"h" if is_vector => return Some(Special { meaning: Meaning::Nothing, available: NEVER, reserved: &ALWAYS }),
+        b"f" | b"h" if is_vector => {
+            return Some(Special { meaning: Meaning::Nothing, available: NEVER, reserved: &ALWAYS });
+        }
         b"f32" => (Scalar::F32, &FLOAT32, NEVER),
         b"f64" => (Scalar::F64, &FLOAT64, NEVER),
         b"i32" => (Scalar::I32, &INT32, NEVER),
@@ -112,7 +124,11 @@ fn vector_or_matrix(word: &str) -> Option<Special> {
             (scalar, of_scalar(scalar), NEVER)
         }
     };
-    (is_vector || scalar.is_float()).then_some(Special { meaning: Meaning::Type(Type::Numeric(scalar, shape)), available, reserved })
+    (is_vector || scalar.is_float()).then_some(Special {
+        meaning: Meaning::Type(Type::Numeric(scalar, shape)),
+        available,
+        reserved,
+    })
 }
 
 fn texture(word: &str) -> Option<Special> {
@@ -120,7 +136,8 @@ fn texture(word: &str) -> Option<Special> {
     if word.len() < 7 || !matches!(word.as_bytes()[0], b's' | b't' | b'i' | b'u') {
         return None;
     }
-    let prefixes = [("", Scalar::F32), ("i", Scalar::I32), ("u", Scalar::U32), ("i64", Scalar::I64), ("u64", Scalar::U64)];
+    let prefixes =
+        [("", Scalar::F32), ("i", Scalar::I32), ("u", Scalar::U32), ("i64", Scalar::I64), ("u64", Scalar::U64)];
     let classes = [("sampler", Combined), ("texture", Separate), ("image", Storage), ("subpassInput", Separate)];
     let (scalar, stem, class, mut rest) = prefixes.into_iter().find_map(|(prefix, scalar)| {
         let rest = word.strip_prefix(prefix)?;
@@ -143,22 +160,27 @@ fn texture(word: &str) -> Option<Special> {
         (Storage, _) if multisampled || matches!(dimension, D1 | Rectangle) => {
             (&const { A { es: N, ..IMAGES } }, &const { A::since(130, 300) })
         }
-        (Storage, Buffer) => (&const { A::since(420, 320).or(&[ARB_shader_image_load_store, EXT_texture_buffer]) }, &V130),
-        (Storage, Cube) if arrayed => {
-            (&const { A::since(420, 320).or(&[ARB_shader_image_load_store, EXT_texture_cube_map_array]) }, &const { A::since(N, 310) })
+        (Storage, Buffer) => {
+            (&const { A::since(420, 320).or(&[ARB_shader_image_load_store, EXT_texture_buffer]) }, &V130)
         }
+        (Storage, Cube) if arrayed => (
+            &const { A::since(420, 320).or(&[ARB_shader_image_load_store, EXT_texture_cube_map_array]) },
+            &const { A::since(N, 310) },
+        ),
         (Storage, _) => (&IMAGES, &V130),
         (_, External) => (&const { A::with(&[OES_EGL_image_external, OES_EGL_image_external_essl3]) }, NEVER),
         (_, Buffer) => (&const { A::since(140, 320).or(&[EXT_texture_buffer]) }, reserved_300),
         (_, Rectangle) if is_float => (&const { A::desktop(140).or(&[ARB_texture_rectangle]) }, &ALWAYS),
         (_, Rectangle) => (&const { A::desktop(140) }, reserved_300),
-        (_, D2) if multisampled && arrayed => {
-            (&const { A::since(150, 320).or(&[ARB_texture_multisample, OES_texture_storage_multisample_2d_array]) }, reserved_300)
-        }
+        (_, D2) if multisampled && arrayed => (
+            &const { A::since(150, 320).or(&[ARB_texture_multisample, OES_texture_storage_multisample_2d_array]) },
+            reserved_300,
+        ),
         (_, D2) if multisampled => (&const { A::since(150, 310).or(&[ARB_texture_multisample]) }, reserved_300),
-        (_, Cube) if arrayed => {
-            (&const { A::since(400, 320).or(&[ARB_texture_cube_map_array, EXT_texture_cube_map_array]) }, &const { A::since(N, 310) })
-        }
+        (_, Cube) if arrayed => (
+            &const { A::since(400, 320).or(&[ARB_texture_cube_map_array, EXT_texture_cube_map_array]) },
+            &const { A::since(N, 310) },
+        ),
         (_, D1) if is_float && !arrayed => (&DESKTOP, &ALWAYS),
         (_, D1) => (&const { A::desktop(130).or(&[EXT_texture_array]) }, reserved_300),
         (_, D2) if arrayed && is_float => (&const { V130.or(&[EXT_texture_array]) }, NEVER),
@@ -247,6 +269,7 @@ static WORDS: WordTable<Special, 512> = {
         "restrict" flag(Flags::RESTRICT), MEMORY, ES_300;
         "readonly" flag(Flags::READ_ONLY), MEMORY, ES_300;
         "writeonly" flag(Flags::WRITE_ONLY), MEMORY, ES_300;
+        "nontemporal" keyword(K::Nontemporal), A::with(&[EXT_nontemporal_keyword]);
         "nonuniformEXT" flag(Flags::NON_UNIFORM), NON_UNIFORM;
         "smooth" keyword(K::Interpolation(Interpolation::Smooth)), V130;
         "flat" keyword(K::Interpolation(Interpolation::Flat)), V130, A::since(N, 100);

@@ -127,15 +127,19 @@ impl Parser<'_> {
             let Some(name) = self.peek().symbol() else { return Err(self.expected("a layout qualifier")) };
             let (start, word) = (self.advance().span, &self.module[name]);
             // Desktop GLSL ignored their case until 440, and compilers still do.
-            let Some(id) = look_up(word).or_else(|| look_up(&word.to_ascii_lowercase()).filter(|_| !self.is_es())) else {
+            let Some(id) = look_up(word).or_else(|| look_up(&word.to_ascii_lowercase()).filter(|_| !self.is_es()))
+            else {
                 let known = IDS.entries().iter().map(|&(word, _)| -> &str { word });
-                return Err(Diagnostic::error(start, format!("`{word}` is not a layout qualifier")).with_suggestion(word, known));
+                return Err(Diagnostic::error(start, format!("`{word}` is not a layout qualifier"))
+                    .with_suggestion(word, known));
             };
             let value = id.range().map(|range| self.layout_value(range)).transpose()?.unwrap_or(0);
             let span = self.since(start);
             if matches!(id, LayoutId::Align | LayoutId::ReferenceAlign) && !value.is_power_of_two() {
                 bail!(span, "an alignment must be a power of two");
             }
+            // Within one declaration, the last of a kind wins.
+            items.retain(|earlier| earlier.id != id);
             items.push(LayoutItem { id, value, span });
             if !self.eat(TokenKind::Comma) {
                 return self.expect(TokenKind::RightParen).map(drop);
@@ -172,19 +176,33 @@ impl Parser<'_> {
             (L::Location, Block, Input | Output) => BLOCK_LOCATIONS,
             (L::Location, Member, Input | Output) => A { es: 310, ..ENHANCED_LAYOUTS },
             (L::Location, Variable, Uniform) => UNIFORM_LOCATIONS,
-            (L::Location, Variable | Block, RayPayload | IncomingRayPayload | CallableData | IncomingCallableData) => RAYS,
+            (L::Location, Variable | Block, RayPayload | IncomingRayPayload | CallableData | IncomingCallableData) => {
+                RAYS
+            }
             (L::Component, Variable | Member, Input | Output) => ENHANCED_LAYOUTS,
-            (L::Index, Variable, Output) if is_end => A::desktop(330).or(&[ARB_explicit_attrib_location, EXT_blend_func_extended]),
+            (L::Index, Variable, Output) if is_end => {
+                A::desktop(330).or(&[ARB_explicit_attrib_location, EXT_blend_func_extended])
+            }
             (L::Binding, Variable | Block, Uniform | Buffer) => BINDINGS,
-            (L::Set, Variable | Block, Uniform | Buffer) | (L::InputAttachment, Variable, Uniform) => VULKAN,
+            (L::Set, Variable | Block, Uniform | Buffer) => BINDINGS,
+            (L::InputAttachment, Variable, Uniform) => VULKAN,
             (L::Offset, Variable, Uniform) => BINDINGS,
             (L::Offset, Member, _) | (L::Align, Block | Member, _) if is_buffer => {
-                if self.is_vulkan() { VULKAN } else { ENHANCED_LAYOUTS }
+                if self.is_vulkan() {
+                    VULKAN
+                } else {
+                    ENHANCED_LAYOUTS
+                }
             }
             (L::Stream, _, Output) if stage == Geometry => STREAMS,
-            (L::XfbBuffer | L::XfbStride, ..) | (L::XfbOffset, Variable | Block | Member, _) if feeds_back => ENHANCED_LAYOUTS,
+            (L::XfbBuffer | L::XfbStride, ..) | (L::XfbOffset, Variable | Block | Member, _) if feeds_back => {
+                ENHANCED_LAYOUTS
+            }
             (L::ConstantId, Variable, Constant) => VULKAN,
-            (L::Packing(Packing::Std430), Block | Default, Uniform) | (L::Packing(Packing::Scalar), Block | Default, _) if is_buffer => {
+            (L::Packing(Packing::Std430), Block | Default, Uniform)
+            | (L::Packing(Packing::Scalar), Block | Default, _)
+                if is_buffer =>
+            {
                 A::with(&[EXT_scalar_block_layout])
             }
             (L::Packing(Packing::Shared | Packing::Packed), Block | Default, _) if is_buffer => OPENGL,
@@ -199,7 +217,13 @@ impl Parser<'_> {
     }
 
     /// Checks layout qualifiers against their site, and copies to `qualifiers` those that are kept there.
-    pub fn apply_layout(&mut self, items: &[LayoutItem], site: Site, storage: Storage, qualifiers: &mut Qualifiers) -> Result<()> {
+    pub fn apply_layout(
+        &mut self,
+        items: &[LayoutItem],
+        site: Site,
+        storage: Storage,
+        qualifiers: &mut Qualifiers,
+    ) -> Result<()> {
         for &LayoutItem { id, value, span } in items {
             let Some(feature) = self.layout_availability(id, site, storage) else {
                 bail!(span, "this layout qualifier doesn't apply to this declaration")
@@ -216,6 +240,8 @@ impl Parser<'_> {
                 LayoutId::Index if value > 1 => bail!(span, "a colour output's index is 0 or 1"),
                 LayoutId::Index => qualifiers.index = Some(value as u8),
                 LayoutId::Binding => qualifiers.binding = Some(value),
+                LayoutId::Set if value == 0 && !self.is_vulkan() => {}
+                LayoutId::Set if !self.is_vulkan() => return Err(self.unavailable(&VULKAN, "a descriptor set", span)),
                 LayoutId::Set => qualifiers.set = Some(value),
                 LayoutId::Offset => qualifiers.offset = Some(value),
                 LayoutId::Align => qualifiers.align = Some(value),
@@ -247,9 +273,13 @@ impl Parser<'_> {
         }
         for item in items.iter().filter(|item| item.id == LayoutId::XfbStride) {
             match self.module.modes.xfb_strides.iter().find(|(other, _)| *other == buffer) {
-                Some(&(_, stride)) if stride != item.value => bail!(item.span, "buffer {buffer} already has a stride of {stride}"),
+                Some(&(_, stride)) if stride != item.value => {
+                    bail!(item.span, "buffer {buffer} already has a stride of {stride}")
+                }
                 Some(_) => {}
-                None if item.value % 4 != 0 || item.value > 256 => bail!(item.span, "a stride must be a multiple of 4, up to 256"),
+                None if item.value % 4 != 0 || item.value > 256 => {
+                    bail!(item.span, "a stride must be a multiple of 4, up to 256")
+                }
                 None => self.module.modes.xfb_strides.push((buffer, item.value)),
             }
         }

@@ -39,18 +39,28 @@ impl Parser<'_> {
                     Storage::Uniform => self.module.uniform_locations(ty),
                     _ => 1,
                 };
-                let width = part.scalar().filter(|_| !part.is_matrix() && storage != Storage::Uniform).map_or(4, |it| part.rows() * (1 + u8::from(it.bits() == 64)));
+                let width = part
+                    .scalar()
+                    .filter(|_| !part.is_matrix() && storage != Storage::Uniform)
+                    .map_or(4, |it| part.rows() * (1 + u8::from(it.bits() == 64)));
                 let is_subroutine = matches!(self.module.types.get(part), Type::Subroutine(_));
                 let space = (storage, qualifiers.index.unwrap_or(0) + u8::from(is_subroutine));
                 let components = ((1 << width.min(4)) - 1) << qualifiers.component.unwrap_or(0);
-                claims.push(Claim { space, range: location..location.saturating_add(count), components, scalar: part.scalar(), span });
+                claims.push(Claim {
+                    space,
+                    range: location..location.saturating_add(count),
+                    components,
+                    scalar: part.scalar().map(|it| if it.is_integer() { it.signed() } else { it }),
+                    span,
+                });
                 location.saturating_add(count)
             };
             let ty = self.module.per_vertex_type(id);
             if members.iter().any(|member| member.qualifiers.location.is_some()) {
                 let mut next = variable.qualifiers.location.unwrap_or(0);
                 for member in members {
-                    next = claim(member.ty, &member.qualifiers, member.qualifiers.location.unwrap_or(next), member.span);
+                    next =
+                        claim(member.ty, &member.qualifiers, member.qualifiers.location.unwrap_or(next), member.span);
                 }
             } else if let Some(location) = variable.qualifiers.location {
                 claim(ty, &variable.qualifiers, location, variable.span);
@@ -73,19 +83,38 @@ impl Parser<'_> {
         let mut claims = Vec::new();
         for id in self.module.globals().filter(|&id| self.module[id].storage == Storage::Output) {
             let variable = &self.module[id];
-            let own = (if variable.is(Flags::ARRAYED) { self.module.per_vertex_type(id) } else { variable.ty }, &variable.qualifiers, variable.span);
-            let members = self.module.members(self.module.types.innermost(variable.ty)).iter().map(|it| (it.ty, &it.qualifiers, it.span));
+            let own = (
+                if variable.is(Flags::ARRAYED) { self.module.per_vertex_type(id) } else { variable.ty },
+                &variable.qualifiers,
+                variable.span,
+            );
+            let members = self
+                .module
+                .members(self.module.types.innermost(variable.ty))
+                .iter()
+                .map(|it| (it.ty, &it.qualifiers, it.span));
             for (ty, qualifiers, span) in members.chain([own]) {
                 let Some(offset) = qualifiers.xfb_offset else { continue };
                 let (buffer, alignment) = (qualifiers.xfb_buffer.unwrap_or(0), self.captured_alignment(ty));
                 let end = offset.saturating_add(self.captured_size(ty));
-                let stride = self.module.modes.xfb_strides.iter().find(|(other, _)| *other == buffer).map(|&(_, stride)| stride);
+                let stride =
+                    self.module.modes.xfb_strides.iter().find(|(other, _)| *other == buffer).map(|&(_, stride)| stride);
                 if offset % alignment != 0 || stride.is_some_and(|stride| stride % alignment != 0) {
                     bail!(span, "the offset and stride of {} must be multiples of {alignment}", self.describe(ty));
                 } else if end > stride.unwrap_or(256) {
-                    bail!(span, "this output ends at byte {end}, past its buffer's stride of {}", stride.unwrap_or(256));
+                    bail!(
+                        span,
+                        "this output ends at byte {end}, past its buffer's stride of {}",
+                        stride.unwrap_or(256)
+                    );
                 }
-                claims.push(Claim { space: (Storage::Output, buffer), range: offset..end, components: 1, scalar: None, span });
+                claims.push(Claim {
+                    space: (Storage::Output, buffer),
+                    range: offset..end,
+                    components: 1,
+                    scalar: None,
+                    span,
+                });
             }
         }
         check_claims(&mut claims, "transform-feedback offset")
@@ -96,7 +125,9 @@ fn check_claims(claims: &mut [Claim], what: &str) -> Result<()> {
     claims.sort_by_key(|claim| claim.range.start);
     for (at, first) in claims.iter().enumerate() {
         let overlapping = claims[at + 1..].iter().take_while(|later| later.range.start < first.range.end);
-        let clashes = |later: &&Claim| later.space == first.space && (later.components & first.components != 0 || later.scalar != first.scalar);
+        let clashes = |later: &&Claim| {
+            later.space == first.space && (later.components & first.components != 0 || later.scalar != first.scalar)
+        };
         if let Some(later) = overlapping.into_iter().find(clashes) {
             let error = Diagnostic::error(later.span, format!("the {what} {} is taken already", later.range.start));
             return Err(error.with_label(first.span, "by this"));

@@ -27,7 +27,7 @@ mod textures;
 mod types;
 
 use hachure_ir::{Api, Dialect, Extension, FunctionId, FunctionKind, Module};
-use hachure_source::{Diagnostic, GlslVersion, Profile, Result, SourceFile, SourceMap, preprocess};
+use hachure_source::{Diagnostic, GlslVersion, Profile, Result};
 
 use self::parser::{Mode, Parser};
 use crate::{Input, shared::Core};
@@ -62,14 +62,9 @@ pub fn parse(input: Input<'_>, options: Options, diagnostics: &mut Vec<Diagnosti
 pub fn compile_helpers(module: &mut Module, source: &str, given: &[FunctionId]) -> Result<Vec<FunctionId>> {
     let (span, first) = (module.span, module.functions.len());
     let dialect = Dialect { version: GlslVersion::desktop(460), api: Api::OpenGl };
-    let (mut sources, mut diagnostics) = (SourceMap::new(SourceFile::new("helpers", source)), Vec::new());
-    let rules = preprocess::Options::new(preprocess::Rules::Glsl(dialect.version));
-    let mut unit = preprocess::run(&mut sources, &mut module.symbols, &rules, &mut diagnostics)?;
-    let spelled = unit.tokens.clone();
-    unit.tokens.iter_mut().for_each(|token| token.span = span);
+    let ((sources, unit), mut diagnostics) = (hachure_source::lex(source, span, &mut module.symbols), Vec::new());
     let items = std::mem::take(&mut module.items);
     let mut parser = Parser::new(Core::new(&unit, &sources, module, &mut diagnostics, false), dialect, Mode::Helpers);
-    parser.spelled = &spelled;
     given.iter().for_each(|&function| parser.declare_function(function));
     parser.external_declarations();
     (module.items, module.span) = (items, span);

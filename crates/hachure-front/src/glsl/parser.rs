@@ -15,6 +15,9 @@ use super::{
 };
 use crate::shared::{Core, Scopes};
 
+/// The limit that ESSL states, and that glslang applies to all GLSL.
+const LONGEST_NAME: usize = 1024;
+
 /// What to make of the liberties that drivers allow.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -51,8 +54,7 @@ pub enum Binding {
 
 pub struct Parser<'a> {
     core: Core<'a>,
-    /// The tokens with the spans that spell them, if the cursor has them with other spans.
-    pub spelled: &'a [Token],
+
     pub dialect: Dialect,
     pub mode: Mode,
     pub extensions: Extensions,
@@ -72,8 +74,8 @@ pub struct Parser<'a> {
     pub retyped: bool,
     /// Whether anything is `writeonly`, so that reads need checking.
     pub any_write_only: bool,
-    /// How many comma operators there have been. An expression with one isn't constant.
-    pub commas: u32,
+    /// How many comma operators and noise functions there have been. An expression with one isn't constant.
+    pub impurities: u32,
     /// One expression for each way of writing a specialized array length, so that equal ones give one type.
     pub specialized_lengths: Vec<ExprId>,
 }
@@ -103,7 +105,7 @@ impl<'a> Parser<'a> {
         }
         Self {
             core,
-            spelled: &[],
+
             dialect,
             mode,
             extensions,
@@ -117,7 +119,7 @@ impl<'a> Parser<'a> {
             local_prototypes: Vec::new(),
             retyped: false,
             any_write_only: false,
-            commas: 0,
+            impurities: 0,
             specialized_lengths: Vec::new(),
         }
     }
@@ -240,7 +242,9 @@ impl<'a> Parser<'a> {
     /// Refuses a new name that belongs to OpenGL.
     #[inline]
     pub fn check_name(&self, name: Symbol, span: Span) -> Result<()> {
-        if self.module[name].starts_with("gl_") {
+        if self.module[name].len() > LONGEST_NAME {
+            bail!(span, "this name passes the limit of {LONGEST_NAME} characters");
+        } else if self.module[name].starts_with("gl_") {
             bail!(span, "`{}` can't be declared: names that start with `gl_` are reserved", &self.module[name]);
         }
         Ok(())

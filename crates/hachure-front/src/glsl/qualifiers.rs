@@ -34,7 +34,10 @@ impl Written {
     /// Refuses any qualifier but a precision, `const` if `constant`, and those in `flags`. `site` is for the message.
     #[inline]
     pub fn allow_only(&self, flags: Flags, constant: bool, site: &str) -> Result<()> {
-        let plain = self.storage.is_none() && self.interpolation.is_none() && self.layout.is_empty() && self.subroutine.is_none();
+        let plain = self.storage.is_none()
+            && self.interpolation.is_none()
+            && self.layout.is_empty()
+            && self.subroutine.is_none();
         match self.span {
             Some(span) if !plain || !flags.contains(self.flags) || self.constant && !constant => {
                 bail!(span, "{site} can't have this qualifier")
@@ -54,18 +57,31 @@ impl Parser<'_> {
             let (rank, repeated) = match keyword {
                 Keyword::Flag(flag) => {
                     const AUXILIARY: Flags = Flags::CENTROID.union(Flags::SAMPLE).union(Flags::PATCH);
-                    let repeated = written.flags.intersects(if AUXILIARY.contains(flag) { AUXILIARY } else { flag - Flags::MEMORY });
+                    let repeated = written.flags.intersects(if AUXILIARY.contains(flag) {
+                        AUXILIARY
+                    } else {
+                        flag - Flags::MEMORY
+                    });
                     written.flags |= flag;
                     self.any_write_only |= flag == Flags::WRITE_ONLY;
                     let ranks = [(Flags::PRECISE, 1), (Flags::INVARIANT, 2), (AUXILIARY, 4)];
                     (ranks.into_iter().find(|(flags, _)| flags.contains(flag)).map(|(_, rank)| rank), repeated)
                 }
-                Keyword::Interpolation(interpolation) => (Some(3), written.interpolation.replace(interpolation).is_some()),
+                Keyword::Interpolation(interpolation) => {
+                    (Some(3), written.interpolation.replace(interpolation).is_some())
+                }
+                Keyword::Nontemporal => (None, false),
                 Keyword::Const => (Some(5), std::mem::replace(&mut written.constant, true)),
                 Keyword::Storage(storage) => {
-                    let both = matches!((written.storage, storage), (Some(StorageWord::In), StorageWord::Out) | (Some(StorageWord::Out), StorageWord::In));
+                    let both = matches!(
+                        (written.storage, storage),
+                        (Some(StorageWord::In), StorageWord::Out) | (Some(StorageWord::Out), StorageWord::In)
+                    );
                     let both = both && self.has(&features::FREE_ORDER);
-                    (Some(6), written.storage.replace(if both { StorageWord::InOut } else { storage }).is_some() && !both)
+                    (
+                        Some(6),
+                        written.storage.replace(if both { StorageWord::InOut } else { storage }).is_some() && !both,
+                    )
                 }
                 Keyword::Precision(precision) => {
                     self.tolerate(&features::PRECISION, "a precision qualifier", token.span)?;

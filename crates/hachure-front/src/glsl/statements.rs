@@ -131,7 +131,8 @@ impl Parser<'_> {
         let token = self.peek();
         if let Word::Keyword(keyword) = self.word(token) {
             let is_call = matches!(keyword, Keyword::Flag(_)) && self.peek_at(1).kind == TokenKind::LeftParen;
-            return keyword.is_qualifier() && !is_call || matches!(keyword, Keyword::Struct | Keyword::DefaultPrecision);
+            return keyword.is_qualifier() && !is_call
+                || matches!(keyword, Keyword::Struct | Keyword::DefaultPrecision);
         } else if self.type_named(token).is_none() {
             // Two names in a row are a declaration with a misspelled type.
             return token.kind == TokenKind::Identifier && self.peek_at(1).kind == TokenKind::Identifier;
@@ -167,7 +168,7 @@ impl Parser<'_> {
                 None => bail!(token.span, "expected the name of an attribute"),
             };
             if self.eat(TokenKind::LeftParen) {
-                self.constant_integer("an attribute's argument")?;
+                self.effects()?;
                 self.expect(TokenKind::RightParen)?;
             }
             if !self.eat(TokenKind::Comma) {

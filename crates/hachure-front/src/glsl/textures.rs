@@ -1,8 +1,8 @@
 //! Calls of texture and image functions, whose parameters follow from the type of their first argument.
 
 use hachure_ir::{
-    AtomicOp, Availability, Dimension, Direction, ExprId, Extension, Flags, ImageFormat, Operands, Scalar, Stage, Takes,
-    TextureCall, TextureClass, TextureFunction, TextureOp, TextureType, TypeId,
+    AtomicOp, Availability, Dimension, Direction, ExprId, Extension, Flags, ImageFormat, Operands, Scalar, Stage,
+    Takes, TextureCall, TextureClass, TextureFunction, TextureOp, TextureType, TypeId,
 };
 use hachure_source::{Result, Span, Symbol, bail};
 use smallvec::SmallVec;
@@ -25,22 +25,44 @@ struct Overload {
 const SHADOW_LOD: Availability = Availability::with(&[Extension::EXT_texture_shadow_lod]);
 
 impl Parser<'_> {
-    pub fn texture_call(&mut self, function: &TextureFunction, name: Symbol, arguments: Arguments, span: Span) -> Result<ExprId> {
-        if !self.has(&function.availability) {
+    pub fn texture_call(
+        &mut self,
+        function: &TextureFunction,
+        name: Symbol,
+        arguments: Arguments,
+        span: Span,
+    ) -> Result<ExprId> {
+        if !self.offers(&function.availability) {
             let error = self.unavailable(&function.availability, &format!("`{}`", &self.module[name]), span);
             // Drivers go on taking the old names after their removal.
-            if function.availability.excludes(self.dialect) && !self.is_vulkan() { self.liberty(error)? } else { return Err(error) }
+            if function.availability.excludes(self.dialect) && !self.is_vulkan() {
+                self.liberty(error)?
+            } else {
+                return Err(error);
+            }
         }
         let types = &arguments.types;
-        let texture = types.first().and_then(|&ty| self.module.types.as_texture(ty)).filter(|&it| self.takes(function, it));
+        let texture =
+            types.first().and_then(|&ty| self.module.types.as_texture(ty)).filter(|&it| self.takes(function, it));
         let overload = texture.and_then(|texture| self.texture_overload(function, texture, types.get(1).copied()));
-        let (Some(texture), Some(mut overload)) = (texture, overload) else { return Err(self.no_overload(name, &[], types, span)) };
+        let (Some(texture), Some(mut overload)) = (texture, overload) else {
+            return Err(self.no_overload(name, &[], types, span));
+        };
         overload.parameters.extend(overload.optional.filter(|_| types.len() == overload.parameters.len() + 2));
-        let parameter = |&(flag, ty): &(Operands, TypeId)| (ty, if flag == Operands::SPARSE_TEXEL { Direction::Out } else { Direction::In });
-        let parameters: SmallVec<[Parameter; 8]> = [(types[0], Direction::In)].into_iter().chain(overload.parameters.iter().map(parameter)).collect();
-        if parameters.len() != types.len() || types.iter().zip(&parameters).any(|(&ty, &(wanted, _))| self.cost(ty, wanted).is_none()) {
+        let parameter = |&(flag, ty): &(Operands, TypeId)| {
+            (ty, if flag == Operands::SPARSE_TEXEL { Direction::Out } else { Direction::In })
+        };
+        let parameters: SmallVec<[Parameter; 8]> =
+            [(types[0], Direction::In)].into_iter().chain(overload.parameters.iter().map(parameter)).collect();
+        if parameters.len() != types.len()
+            || types.iter().zip(&parameters).any(|(&ty, &(wanted, _))| self.cost(ty, wanted).is_none())
+        {
             let wanted: Vec<_> = parameters.iter().map(|&(ty, _)| self.module.describe(ty)).collect();
-            return Err(self.no_overload(name, &[], types, span).with_note(format!("there is `{}({})`", &self.module[name], wanted.join(", "))));
+            return Err(self.no_overload(name, &[], types, span).with_note(format!(
+                "there is `{}({})`",
+                &self.module[name],
+                wanted.join(", ")
+            )));
         }
         self.finish_call(arguments, &parameters, span, |parser, values| {
             let mut call = TextureCall { form: overload.form, ..TextureCall::new(function.op, values[0]) };
@@ -66,13 +88,17 @@ impl Parser<'_> {
     fn takes(&self, function: &TextureFunction, texture: TextureType) -> bool {
         let is_subpass = texture.dimension == Dimension::Subpass;
         match (function.takes, texture.class) {
-            (Takes::Only(only), _) if texture.dimension == Dimension::External => only == TextureType { dimension: Dimension::D2, ..texture },
+            (Takes::Only(only), _) if texture.dimension == Dimension::External => {
+                only == TextureType { dimension: Dimension::D2, ..texture }
+            }
             (Takes::Only(only), _) => only == texture,
             (Takes::Subpasses, _) => is_subpass,
             (Takes::Images, class) => class == TextureClass::Storage,
             (_, TextureClass::Separate) => {
-                let needs_no_sampler = matches!(function.op, TextureOp::Fetch | TextureOp::Size | TextureOp::Levels | TextureOp::Samples);
-                let is_allowed = texture.dimension == Dimension::Buffer || self.extensions.has(Extension::EXT_samplerless_texture_functions);
+                let needs_no_sampler =
+                    matches!(function.op, TextureOp::Fetch | TextureOp::Size | TextureOp::Levels | TextureOp::Samples);
+                let is_allowed = texture.dimension == Dimension::Buffer
+                    || self.extensions.has(Extension::EXT_samplerless_texture_functions);
                 needs_no_sampler && is_allowed && !is_subpass
             }
             (_, class) => class == TextureClass::Combined,
@@ -80,7 +106,12 @@ impl Parser<'_> {
     }
 
     /// The overload of `function` for a texture, if it has one. `second` is the type of the argument after that.
-    fn texture_overload(&mut self, function: &TextureFunction, texture: TextureType, second: Option<TypeId>) -> Option<Overload> {
+    fn texture_overload(
+        &mut self,
+        function: &TextureFunction,
+        texture: TextureType,
+        second: Option<TypeId>,
+    ) -> Option<Overload> {
         use {Dimension::*, Operands as O};
         let TextureType { dimension, multisampled, shadow, arrayed, .. } = texture;
         let (floats, ints) = (|size| TypeId::vector(Scalar::F32, size), |size| TypeId::vector(Scalar::I32, size));
@@ -106,7 +137,8 @@ impl Parser<'_> {
                 let is_full = shadow && arrayed && dimension != D1 && !self.has(&SHADOW_LOD);
                 let takes_bias = !named(O::LEVEL) && !named(O::GRADIENT_X) && dimension != Rectangle && !is_full;
                 overload.optional = takes_bias.then_some((O::BIAS, TypeId::FLOAT));
-                let lacks_level = dimension == Rectangle || is_full || shadow && dimension == Cube && !self.has(&SHADOW_LOD);
+                let lacks_level =
+                    dimension == Rectangle || is_full || shadow && dimension == Cube && !self.has(&SHADOW_LOD);
                 is_filtered
                     && !(named(O::PROJECTIVE) && (arrayed || dimension == Cube))
                     && !(named(O::LEVEL) && lacks_level)
@@ -123,7 +155,11 @@ impl Parser<'_> {
                 add(dimension != Subpass, O::COORDINATE, ints(texture.coordinates()));
                 add(multisampled, O::SAMPLE, TypeId::INT);
                 add(texture.has_levels(), O::LEVEL, TypeId::INT);
-                add(function.op == TextureOp::Atomic(AtomicOp::CompareExchange), O::COMPARE, TypeId::of(texture.scalar));
+                add(
+                    function.op == TextureOp::Atomic(AtomicOp::CompareExchange),
+                    O::COMPARE,
+                    TypeId::of(texture.scalar),
+                );
                 add(matches!(function.op, TextureOp::Atomic(_)), O::VALUE, TypeId::of(texture.scalar));
                 add(function.op == TextureOp::Store, O::VALUE, texture.texel());
                 function.op != TextureOp::Fetch || !shadow && dimension != Cube && (is_filtered || !named(O::OFFSET))
@@ -139,7 +175,11 @@ impl Parser<'_> {
             TextureOp::Levels => texture.has_levels(),
             TextureOp::Samples => multisampled,
         };
-        let offset = if function.takes == Takes::FourOffsets { self.module.types.array(ints(2), 4) } else { ints(texture.axes()) };
+        let offset = if function.takes == Takes::FourOffsets {
+            self.module.types.array(ints(2), 4)
+        } else {
+            ints(texture.axes())
+        };
         let texel = if shadow && function.op == TextureOp::Sample { TypeId::FLOAT } else { texture.texel() };
         let last = [(O::OFFSET, offset), (O::MIN_LEVEL, TypeId::FLOAT), (O::SPARSE_TEXEL, texel)];
         overload.parameters.extend(last.into_iter().filter(|&(flag, _)| named(flag)));
@@ -147,8 +187,9 @@ impl Parser<'_> {
     }
 
     fn check_texture_operands(&mut self, function: &TextureFunction, call: &TextureCall, span: Span) -> Result<()> {
-        if call.bias.is_some() {
-            self.require(&Availability::ALWAYS.only(&[Stage::Fragment]), "a bias", span)?;
+        let derivatives = Availability::ALWAYS.only(&[Stage::Fragment]);
+        if call.bias.is_some() && !self.offers(&derivatives) {
+            return Err(self.unavailable(&derivatives, "a bias", span));
         }
         let is_old = matches!(function.takes, Takes::Only(_)) && function.availability.extensions.is_empty();
         if call.level.is_some() && is_old && self.stage() == Stage::Fragment {
@@ -163,7 +204,11 @@ impl Parser<'_> {
         let Some(offset) = call.offset else { return Ok(()) };
         let (span, is_gather) = (self.module[offset].span, call.op == TextureOp::Gather);
         if !self.module[offset].is_constant_or_specialized() {
-            let feature = if is_gather && function.takes != Takes::FourOffsets { features::DYNAMIC_RESOURCES } else { Availability::NOWHERE };
+            let feature = if is_gather && function.takes != Takes::FourOffsets {
+                features::DYNAMIC_RESOURCES
+            } else {
+                Availability::NOWHERE
+            };
             return self.require(&feature, "an offset that isn't constant", span);
         }
         let is_outside = |part: &hachure_ir::Literal| !(-8..=7).contains(&part.as_i64());
@@ -183,8 +228,15 @@ impl Parser<'_> {
         }
         let format = self.module.root_variable(call.texture).and_then(|id| self.module[id].qualifiers.format);
         let suits = match (format, texture.scalar) {
-            (Some(format), _) if format.channels() > 1 || !format.word().contains("32") && format < ImageFormat::R64i => false,
-            (_, Scalar::F32) => call.op == TextureOp::Atomic(AtomicOp::Exchange) || self.extensions.has(Extension::EXT_shader_atomic_float),
+            (Some(format), _)
+                if format.channels() > 1 || !format.word().contains("32") && format < ImageFormat::R64i =>
+            {
+                false
+            }
+            (_, Scalar::F32) => {
+                call.op == TextureOp::Atomic(AtomicOp::Exchange)
+                    || self.extensions.has(Extension::EXT_shader_atomic_float)
+            }
             _ => true,
         };
         if is_atomic && !suits {
