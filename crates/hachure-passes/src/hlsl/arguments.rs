@@ -70,7 +70,8 @@ fn needs_copy(editor: &mut Editor<'_>, code: &Code<'_>, place: ExprId, written: 
     let is_written_twice = written.iter().filter(|&&other| overlap(editor, place, other)).count() > 1;
     let is_seen_by_callee =
         root.is_some_and(|id| !editor[id].storage.is_in_function() && code.users.beside(editor.function, id));
-    is_written_twice
+    let is_converted = root.is_some_and(|id| editor[id].qualifiers.built_in.is_some() && editor.ty(place).is_of(hachure_ir::Scalars::SIGNED));
+    is_written_twice || is_converted
         || is_seen_by_callee
         || code.model.0 < ShaderModel::V6_0 && control::dynamic_component(editor, place).is_some()
         || memory::bytes_at(editor, place).is_some()

@@ -1,7 +1,7 @@
 //! The one walk over the code, which hands each construct that HLSL says differently to the file that knows it.
 
 use hachure_ir::{
-    BinaryOp, Editor, ExprId, ExprKind, Exprs, FunctionId, Op, Rewrite, Scalars, ShaderModel, Stmt, StmtKind, Target,
+    BinaryOp, Editor, ExprId, ExprKind, Exprs, FunctionId, Op, Rewrite, Scalar, Scalars, ShaderModel, Stmt, StmtKind, Target,
     TextureOp, TypeId, intrinsic::Traits,
 };
 use hachure_source::Result;
@@ -30,6 +30,7 @@ impl Rewrite for Code<'_> {
             ExprKind::Index(base, index) => match self.entry.arrayed(editor, base) {
                 Some((array, port)) => {
                     let index = editor.visit(self, index)?;
+let index = as_unsigned(editor, index).unwrap_or(index);
                     Ok(Some(entry::element(editor, array, index, port)))
                 }
                 None => Ok(None),
@@ -44,15 +45,12 @@ impl Rewrite for Code<'_> {
         let ty = editor.ty(expr);
         match editor[expr].kind {
             ExprKind::Swizzle(base, swizzle) => Ok(narrow(editor, expr, base, swizzle)),
-            ExprKind::Convert(value) => Ok(match editor[value].kind {
-                // A system value is a `uint` that the IR holds as an `int`.
-                ExprKind::Convert(inner)
-                    if ty == TypeId::UINT && editor.ty(inner) == ty && editor.ty(value) == TypeId::INT =>
-                {
-                    inner
-                }
-                _ => expr,
-            }),
+            ExprKind::Convert(value) if ty == TypeId::UINT => Ok(as_unsigned(editor, value).unwrap_or(expr)),
+            ExprKind::Index(base, index) if as_unsigned(editor, index).is_some() => {
+let index = as_unsigned(editor, index).unwrap_or(index);
+                let expr = editor.index(base, index);
+                self.expression(editor, expr)
+            }
             ExprKind::Binary(op, left, right) => Ok(operator(editor, expr, op, left, right)),
             ExprKind::Index(base, _) | ExprKind::Member(base, _) if !editor.ty(base).is_numeric() => {
                 match memory::bytes_at(editor, expr) {
@@ -98,8 +96,11 @@ impl Rewrite for Code<'_> {
             // What is left of an operation that became statements.
             StmtKind::Evaluate(expr) if !editor[expr].has_effects() => {}
             StmtKind::Switch { .. } => control::switch(editor, statement),
-            StmtKind::Assign { target, value, style } => {
-                let value = self.list_to_value(editor, value);
+            StmtKind::Assign { mut target, value, style } => {
+ let mut value = self.list_to_value(editor, value);
+ if let ExprKind::Convert(field) = editor[target].kind {
+    (target, value) = (field, as_unsigned(editor, value).unwrap_or_else(|| editor.convert_implicitly(value, Scalar::U32)));
+ }
                 statement.kind = StmtKind::Assign { target, value, style };
                 if self.model.0 < ShaderModel::V6_0 {
                     control::store(editor, statement);
@@ -133,6 +134,15 @@ impl Code<'_> {
             .collect();
         let elements = editor.list(&elements);
         Ok(Some(editor.add(ExprKind::Construct(elements), ty)))
+    }
+}
+
+/// The `uint` that `value` was converted from, if it is an `int` such as a system value.
+#[inline]
+fn as_unsigned(editor: &Editor<'_>, value: ExprId) -> Option<ExprId> {
+    match editor[value].kind {
+        ExprKind::Convert(inner) if editor.ty(value) == TypeId::INT && editor.ty(inner) == TypeId::UINT => Some(inner),
+        _ => None,
     }
 }
 

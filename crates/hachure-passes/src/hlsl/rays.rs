@@ -54,6 +54,10 @@ pub(super) fn as_struct(
         Some((position, id)) => {
             let member = Member::new(module[id].name, module[id].ty, module[id].span);
             let variable = wrapper(module, position, name, member, storage);
+            if matches!(storage, Storage::RayPayload | Storage::CallableData) {
+                // There may be several, beside the one that the shader was given.
+                module[variable].name = module.symbols.intern(&[&module[module[id].name], name].concat());
+            }
             let whole = module.variable(variable);
             entry.replace(id, module.member(whole, 0));
             variable

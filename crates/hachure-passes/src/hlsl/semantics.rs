@@ -194,7 +194,7 @@ fn system_fields(
             field.qualifiers.semantic = semantic(module, semantic_name, Some(1));
             Carriage::Whole
         }
-        _ if is_input && field.ty == TypeId::INT => {
+        _ if field.ty == TypeId::INT => {
             field.ty = TypeId::UINT;
             Carriage::Unsigned
         }

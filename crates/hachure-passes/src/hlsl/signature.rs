@@ -94,22 +94,23 @@ pub(super) fn build(module: &mut Module, model: Model, carrier: Carrier, ports: 
     if ports.is_empty() && !always_there {
         return Ok(None);
     }
-    let is_position = |module: &Module, port: &Port| {
-        matches!(module[port.variable].qualifiers.built_in, Some(BuiltIn::Position | BuiltIn::FragCoord))
+    let leads = |module: &Module, port: &Port| {
+        use BuiltIn::*;
+        matches!(module[port.variable].qualifiers.built_in, Some(Position | FragCoord | TessLevelOuter | TessLevelInner))
     };
     let mut members = Vec::with_capacity(ports.len() + 1);
     if !ports.iter().any(|port| module[port.variable].qualifiers.semantic.is_some()) {
         ports.sort_by_key(|port| {
             let qualifiers = &module[port.variable].qualifiers;
             (
-                !is_position(module, port),
+                !leads(module, port),
                 qualifiers.built_in,
                 qualifiers.location,
                 qualifiers.component,
                 qualifiers.index,
             )
         });
-        if between_stages && !ports.first().is_some_and(|port| is_position(module, port)) {
+        if between_stages && !ports.first().is_some_and(|port| leads(module, port)) {
             members.push(unused_position(module, model));
         }
     }
