@@ -62,6 +62,11 @@ impl Glsl<'_> {
                 }
                 self.common_expression(expr, context);
             }
+            ExprKind::Construct(parts)
+                if node.flags.contains(ExprFlags::SPECIALIZED) && self.is_workgroup_size(&module[parts]) =>
+            {
+                self.push("gl_WorkGroupSize");
+            }
             ExprKind::Construct(parts) if !parts.is_empty() => self.construct(node.ty, &module[parts]),
             ExprKind::Construct(_) | ExprKind::Zero => self.zero(node.ty),
             ExprKind::Length(array) => {
@@ -99,6 +104,21 @@ impl Glsl<'_> {
                 self.require(DYNAMIC_RESOURCE);
             }
         }
+    }
+
+    /// Whether `parts` are the three sizes of a workgroup, of which the host can change at least one.
+    fn is_workgroup_size(&self, parts: &[ExprId]) -> bool {
+        let module = self.module;
+        let sizes = module.modes.workgroup_size.unwrap_or([1; 3]);
+        let is_size =
+            |(axis, &part): (usize, &ExprId)| match (module.modes.workgroup_size_constants[axis], module[part].kind) {
+                (Some(constant), kind) => kind == ExprKind::Variable(constant),
+                (None, ExprKind::Literal(value)) => value.as_u64() == u64::from(sizes[axis]),
+                (None, _) => false,
+            };
+        parts.len() == 3
+            && parts.iter().all(|&part| module.ty(part) == TypeId::UINT)
+            && parts.iter().enumerate().all(is_size)
     }
 
     fn constructor(&mut self, ty: TypeId) {

@@ -1,6 +1,6 @@
 //! Which dialects have the parts of the language that the IR's tables don't list, and how a printer asks for one.
 
-use hachure_ir::{Api, Availability, Extension, Extension::*, ShaderModel, Target};
+use hachure_ir::{Api, Availability, Dialect, Extension, Extension::*, ShaderModel, Target};
 use hachure_source::GlslVersion;
 
 use super::Glsl;
@@ -57,7 +57,7 @@ features! {
     INT8 "8-bit integers" with(&[EXT_shader_explicit_arithmetic_types_int8]);
     FLOAT16 "16-bit floats" with(&[EXT_shader_explicit_arithmetic_types_float16]);
     OBLONG_MATRIX "a matrix that isn't square" since(120, 300);
-    ARRAY_OF_ARRAYS "an array of arrays" since(430, 310).or(&[ARB_arrays_of_arrays]);
+    ARRAY_OF_ARRAYS "an array of arrays" since(430, 310);
     ARRAY_VALUE "an array as a value" since(120, 300);
     UNBOUNDED_ARRAY "an unbounded array of resources" vulkan(&[EXT_nonuniform_qualifier]);
     SEPARATE_SAMPLER "a texture or sampler on its own" VULKAN;
@@ -65,11 +65,11 @@ features! {
     BUFFER_REFERENCE "a buffer reference" vulkan(&[EXT_buffer_reference]);
     REFERENCE_FROM_WORDS "a buffer reference" vulkan(&[EXT_buffer_reference_uvec2]);
     RAY_QUERY "a ray query or an acceleration structure" vulkan(&[EXT_ray_query]);
-    SUBROUTINE "a subroutine" desktop(400).or(&[ARB_shader_subroutine]).under(Api::OpenGl);
+    SUBROUTINE "a subroutine" desktop(400).under(Api::OpenGl);
 
     IMAGE "a storage image" since(420, 310).or(&[ARB_shader_image_load_store]);
     IMAGE_64 "an image of 64-bit integers" with(&[EXT_shader_image_int64]);
-    IMAGE_FORMAT "this image format" desktop(110).or(&[NV_image_formats]);
+    IMAGE_FORMAT "this image format" desktop(110);
     UNFORMATTED_IMAGE "an image with no format" desktop(110);
     UNFORMATTED_LOAD "reading an image with no format" with(&[EXT_shader_image_load_formatted]);
     MULTISAMPLED_IMAGE "a multisampled image" desktop(150);
@@ -120,6 +120,19 @@ features! {
     DOUBLE_ATTRIBUTE "a `double` vertex input" desktop(410).or(&[ARB_vertex_attrib_64bit]);
 }
 
+/// An extension that brings a thing to `dialect`, and that Khronos's reference compiler knows.
+fn extension_for(availability: &Availability, dialect: Dialect) -> Option<Extension> {
+    const UNKNOWN: [Extension; 6] = [
+        ARB_arrays_of_arrays,
+        ARB_cull_distance,
+        ARB_fragment_layer_viewport,
+        ARB_texture_query_levels,
+        EXT_clip_cull_distance,
+        OES_viewport_array,
+    ];
+    availability.extension_for(dialect).filter(|extension| !UNKNOWN.contains(extension))
+}
+
 impl Glsl<'_> {
     /// Enables what `feature` needs, or reports that the dialect lacks it.
     #[inline]
@@ -136,7 +149,7 @@ impl Glsl<'_> {
     }
 
     fn enable_extension(&mut self, availability: &Availability) -> bool {
-        let extension = availability.extension_for(self.dialect);
+        let extension = extension_for(availability, self.dialect);
         extension.inspect(|&extension| self.extensions.insert(extension)).is_some()
     }
 
@@ -148,7 +161,7 @@ impl Glsl<'_> {
             es.chain(GlslVersion::DESKTOP.map(GlslVersion::desktop)).map(Target::Glsl).chain([Target::Vulkan]);
         let others = || targets.clone().filter(|&it| it != self.target).filter_map(|it| Some((it, it.dialect()?)));
         let able = (others().find(|&(_, dialect)| availability.is_core(dialect)))
-            .or_else(|| others().rfind(|&(_, dialect)| availability.extension_for(dialect).is_some()))
+            .or_else(|| others().rfind(|&(_, dialect)| extension_for(availability, dialect).is_some()))
             .map_or(Target::Hlsl(ShaderModel::V6_8), |(target, _)| target);
         let error = self.target.lacks(self.span, what, able);
         self.fail(error);

@@ -114,7 +114,9 @@ impl Glsl<'_> {
     fn preamble(&self) -> String {
         let mut text = String::new();
         for extension in self.extensions.iter() {
-            text.extend(["#extension ", extension.name(), " : require\n"]);
+            // The reference compiler has what this one brings, but doesn't know its name.
+            let behavior = if extension == Extension::EXT_draw_buffers { " : enable\n" } else { " : require\n" };
+            text.extend(["#extension ", extension.name(), behavior]);
         }
         for (position, &id) in self.early_references.iter().enumerate() {
             let gap = if position == 0 { "\n" } else { "" };

@@ -1,6 +1,8 @@
 //! Precision: a default for floats and one for integers, and a qualifier on whatever differs.
 
-use hachure_ir::{Dialect, Dimension, Flags, Module, Precision, Qualifiers, Scalar, Stage, TextureClass, Type, TypeId};
+use hachure_ir::{
+    Api, Dialect, Dimension, Flags, Module, Precision, Qualifiers, Scalar, Stage, TextureClass, Type, TypeId,
+};
 
 use super::Glsl;
 
@@ -14,6 +16,9 @@ pub(super) struct Defaults {
 impl Defaults {
     /// The precisions that most declarations have.
     pub fn choose(module: &Module, dialect: Dialect) -> Self {
+        if !has_precision(dialect) {
+            return Self { float: Precision::High, int: Precision::High };
+        }
         let (mut floats, mut ints) = ([0_u32; 3], [0_u32; 3]);
         let mut count = |ty: TypeId, qualifiers: &Qualifiers| {
             let counts = match module.types.innermost(ty).scalar() {
@@ -36,15 +41,16 @@ impl Defaults {
     }
 }
 
+/// Desktop OpenGL gives precision no meaning.
+fn has_precision(dialect: Dialect) -> bool {
+    dialect.version.is_es() || dialect.api == Api::Vulkan
+}
+
 fn predeclared_int(stage: Stage, dialect: Dialect) -> Precision {
     if dialect.version.is_es() && stage == Stage::Fragment { Precision::Medium } else { Precision::High }
 }
 
 impl Glsl<'_> {
-    fn has_precision(&self) -> bool {
-        self.at_least(130, 100)
-    }
-
     pub(super) fn default_precisions(&mut self) {
         let Defaults { float, int } = self.defaults;
         let lacks_float = self.is_es() && self.module.stage == Stage::Fragment;
@@ -53,7 +59,7 @@ impl Glsl<'_> {
             (int, " int;\n", int != predeclared_int(self.module.stage, self.dialect)),
         ];
         for (precision, rest, needed) in defaults {
-            if needed && self.has_precision() {
+            if needed {
                 self.line();
                 self.out.extend(["precision ", precision.word(), rest]);
             }
@@ -63,6 +69,9 @@ impl Glsl<'_> {
     /// Writes the precision of something of type `ty` and a space, unless it goes without saying.
     #[inline]
     pub(super) fn precision(&mut self, ty: TypeId, stated: Option<Precision>) {
+        if !has_precision(self.dialect) {
+            return;
+        }
         let default = match self.module.types.get(self.module.types.innermost(ty)) {
             Type::Numeric(Scalar::F32, _) => Some(self.defaults.float),
             Type::Numeric(Scalar::I32 | Scalar::U32, _) => Some(self.defaults.int),
@@ -71,11 +80,11 @@ impl Glsl<'_> {
                 let is_old = matches!(it.dimension, Dimension::D2 | Dimension::Cube | Dimension::External);
                 (is_plain && is_old && !(it.arrayed || it.multisampled || it.shadow)).then_some(Precision::Low)
             }
-            Type::Texture(_) if self.is_vulkan() => Some(Precision::High),
+            Type::Texture(_) => Some(Precision::High),
             _ => return,
         };
         let precision = stated.unwrap_or(Precision::High);
-        if Some(precision) != default && self.has_precision() {
+        if Some(precision) != default {
             self.out.extend([precision.word(), " "]);
         }
     }

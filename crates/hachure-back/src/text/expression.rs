@@ -199,12 +199,16 @@ pub(crate) trait Expressions<'m>: Printer<'m> {
         self.push(")");
     }
 
-    /// Writes each of `entries`, with commas between.
+    /// Writes each of `entries`, with commas between. A long list goes on in new lines.
     #[inline]
     fn list<T>(&mut self, entries: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
-        for (position, entry) in entries.into_iter().enumerate() {
-            if position > 0 {
-                self.comma();
+        let entries = entries.into_iter();
+        let may_wrap = entries.size_hint().0 > 4;
+        for (position, entry) in entries.enumerate() {
+            match position {
+                0 => {}
+                _ if may_wrap => self.comma(),
+                _ => self.push(", "),
             }
             write(self, entry);
         }

@@ -99,6 +99,7 @@ fn fit_repeated_parts(module: &mut Module, it: &mut Loop) {
         let (looped, yes) = (module.variable(flag), module.bool(true));
         it.init.push(module.statement(StmtKind::Declare(flag)));
         it.step.push(module.statement(StmtKind::assign(looped, yes)));
+        it.kind = LoopKind::For;
         before_round.insert(0, module.statement(StmtKind::branch(looped, take(&mut between_rounds), vec![])));
     }
     it.body.splice(0..0, before_round);
