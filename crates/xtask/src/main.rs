@@ -1,0 +1,65 @@
+//! The project's own tools: `cargo xtask --help`.
+
+mod bench;
+mod peer;
+mod scale;
+mod shaders;
+mod shapes;
+mod validate;
+mod webgl;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use hachure::Target;
+
+/// Benchmarks against peers, and validation with outside compilers.
+#[derive(Parser)]
+enum Task {
+    /// Times hachure and naga side by side, in this process, on the shaders that both accept
+    Bench {
+        /// A folder of shaders
+        #[arg(default_value = "corpus")]
+        folder: PathBuf,
+        /// The targets to time
+        #[arg(long, value_delimiter = ',', default_value = "hlsl50,glsl450,spirv")]
+        to: Vec<Target>,
+        /// Print every shader's times
+        #[arg(long)]
+        each: bool,
+        /// Only translate each shader this often with hachure, for a profiler to watch
+        #[arg(long, value_name = "ROUNDS")]
+        profile: Option<u32>,
+    },
+    /// Times generated shaders of several shapes, each at two sizes ten times apart
+    Scale {
+        /// The lines of the smaller size
+        #[arg(long, default_value_t = 20_000)]
+        lines: usize,
+        /// The targets to time
+        #[arg(long, value_delimiter = ',', default_value = "hlsl50,glsl450,spirv")]
+        to: Vec<Target>,
+        /// Only the shapes whose name has this in it
+        #[arg(long, default_value = "")]
+        only: String,
+    },
+    /// Holds translations to glslang, spirv-val, DXC and Chromium's WebGL, where those are installed
+    Validate {
+        /// A folder of shaders
+        #[arg(default_value = "corpus")]
+        folder: PathBuf,
+        /// Only these targets
+        #[arg(long, value_delimiter = ',')]
+        to: Vec<Target>,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Bench { folder, to, profile: Some(rounds), .. } => bench::profile(&shaders::load(&folder)?, &to, rounds),
+        Task::Bench { folder, to, each, .. } => bench::run(&shaders::load(&folder)?, &to, each),
+        Task::Scale { lines, to, only } => scale::run(lines, &to, &only)?,
+        Task::Validate { folder, to } => validate::run(&shaders::load(&folder)?, &to)?,
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! Large generated shaders, each of which strains one part of a compiler.
+
+/// A name, and the lines before `main` and inside it for a size of about `n` lines.
+pub type Shape = (&'static str, fn(usize) -> (String, String));
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|at| line(at) + "\n").collect()
+}
+
+pub const SHAPES: &[Shape] = &[
+    ("many functions", |n| {
+        let function = |i| {
+            format!(
+                "float f{i}(float a, vec3 b) {{\n    vec3 c = normalize(b) * {i}.5;\n    return mix(a, dot(c, b), 0.25);\n}}"
+            )
+        };
+        (lines(n / 5, function), lines(n / 5, |i| format!("x = f{i}(x, v.xyz);")))
+    }),
+    ("one huge function", |n| {
+        let step = |i| format!("float t{i} = x * {i}.0 + v.y;\nif (t{i} > v.z) {{\n    x += sin(t{i});\n}}");
+        (String::new(), lines(n / 4, step))
+    }),
+    ("many macros", |n| {
+        (
+            lines(n / 2, |i| format!("#define M{i}(a, b) ((a) * {i}.0 + (b))")),
+            lines(n / 2, |i| format!("x = M{i}(x, v.y);")),
+        )
+    }),
+    ("many structs", |n| {
+        let definition = |i| format!("struct S{i} {{\n    vec3 p;\n    float w;\n}};");
+        (lines(n / 6, definition), lines(n / 6, |i| format!("S{i} s{i} = S{i}(v.xyz, x);\nx += s{i}.w * s{i}.p.x;")))
+    }),
+    ("many globals", |n| {
+        (lines(n / 2, |i| format!("const float c{i} = {i}.0 * 0.5;")), lines(n / 2, |i| format!("x = x * v.x + c{i};")))
+    }),
+    ("long expressions", |n| {
+        let sum = |_| format!("x = x\n{};", lines(50, |i| format!("    + v.y * {i}.0")));
+        (String::new(), lines(n / 52, sum))
+    }),
+    ("big table", |n| {
+        let rows = lines(n, |i| format!("    vec4({i}.0, 0.5, 1.5, -2.0){}", if i + 1 < n { "," } else { "" }));
+        (format!("const vec4 table[{n}] = vec4[{n}](\n{rows});\n"), "x += table[int(v.x)].x;\n".to_owned())
+    }),
+    ("calls with effects", |n| {
+        let random = "float seed = 1.0;\nfloat next() { seed = fract(seed * 13.5 + 0.1); return seed; }\n";
+        (random.to_owned(), lines(n, |i| format!("x += next() * mod(v.x, {i}.5) + next();")))
+    }),
+];
+
+/// A fragment shader of a shape.
+pub fn source(shape: Shape, lines: usize) -> String {
+    let (globals, body) = shape.1(lines);
+    format!(
+        "#version 450\nlayout(location = 0) in vec4 v;\nlayout(location = 0) out vec4 colour;\n{globals}\
+         void main() {{\nfloat x = v.w;\n{body}colour = vec4(x);\n}}\n"
+    )
+}
