@@ -12,6 +12,7 @@ pub mod interface;
 mod options;
 pub mod resources;
 mod retype;
+mod scan;
 pub mod spirv;
 
 pub use context::{HelperCompiler, Lowering};

@@ -1,6 +1,6 @@
 //! Changing a type wherever it is declared.
 
-use hachure_ir::{Module, Type, TypeId};
+use hachure_ir::{Module, TypeId};
 
 /// Gives every variable, member and function result the type that `map` makes of its present one.
 ///
@@ -17,17 +17,4 @@ pub(crate) fn declarations(module: &mut Module, mut map: impl FnMut(&mut Module,
     for id in module.functions.ids() {
         module[id].result = map(module, module[id].result);
     }
-}
-
-/// Whether `test` holds for the type of any variable, member or function result, without its array dimensions.
-pub(crate) fn is_declared(module: &Module, test: impl Fn(TypeId) -> bool) -> bool {
-    let members = module.structs.iter().flat_map(|(_, it)| &it.members).map(|member| member.ty);
-    let variables = module.variables.iter().map(|(_, variable)| variable.ty);
-    let results = module.functions.iter().map(|(_, function)| function.result);
-    variables.chain(members).chain(results).any(|ty| test(module.types.innermost(ty)))
-}
-
-/// Whether `ty` is an array, or a struct with one inside.
-pub(crate) fn holds_array(module: &Module, ty: TypeId) -> bool {
-    !ty.is_numeric() && module.type_contains(ty, &|ty| matches!(ty, Type::Array(..)))
 }

@@ -9,7 +9,7 @@ use hachure_ir::{
 use hachure_source::Result;
 
 use super::{counted_loop, is_before};
-use crate::{Lowering, retype::holds_array};
+use crate::Lowering;
 
 /// The longest array that is copied without a loop.
 const MOST_UNROLLED: u32 = 4;
@@ -35,7 +35,7 @@ pub(super) fn move_initializers(lowering: &mut Lowering) -> Result<()> {
     })?;
     let mut stores = Vec::new();
     for id in globals {
-        let Some(mut value) = module[id].initializer.filter(|_| module[id].storage == Storage::Private) else {
+        let Some(value) = module[id].initializer.filter(|_| module[id].storage == Storage::Private) else {
             continue;
         };
         // What follows the first that moves may depend on it.
@@ -44,11 +44,6 @@ pub(super) fn move_initializers(lowering: &mut Lowering) -> Result<()> {
             module.span = module[id].span;
             module[id].initializer = None;
             module[id].qualifiers.flags -= Flags::IMMUTABLE;
-            if module[value].has_effects() {
-                let result = module.temporary(value);
-                stores.push(module.statement(StmtKind::Declare(result)));
-                value = module.variable(result);
-            }
             let target = module.variable(id);
             stores.push(module.statement(StmtKind::assign(target, value)));
         }
@@ -102,17 +97,20 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         return Ok(());
     }
     let module = &mut *lowering.module;
-    for id in module.functions.ids() {
-        if holds_array(module, module[id].result) {
-            let name = module.symbols.intern("result");
-            let result = module.generate(name, module[id].result, Storage::Parameter(Direction::Out));
-            module[result].qualifiers.precision = module[id].result_qualifiers.precision.take();
-            module[id].parameters.push(result);
-            module[id].result = TypeId::VOID;
-            module[id].effects |= Effects::ARGUMENTS;
-        }
+    let returning: Vec<_> = module.functions.ids().filter(|&id| holds_array(module, module[id].result)).collect();
+    for &id in &returning {
+        let name = module.symbols.intern("result");
+        let result = module.generate(name, module[id].result, Storage::Parameter(Direction::Out));
+        module[result].qualifiers.precision = module[id].result_qualifiers.precision.take();
+        module[id].parameters.push(result);
+        module[id].result = TypeId::VOID;
+        module[id].effects |= Effects::ARGUMENTS;
     }
-    module.rewrite(&mut Elements)
+    module.rewrite(&mut Elements)?;
+    for id in returning {
+        module[id].body.pop_if(|last| matches!(last.kind, StmtKind::Return(None)));
+    }
+    Ok(())
 }
 
 struct Elements;
@@ -219,4 +217,9 @@ impl Rewrite for Elements {
         }
         Ok(None)
     }
+}
+
+/// Whether `ty` is an array, or a struct with one inside.
+fn holds_array(module: &Module, ty: TypeId) -> bool {
+    !ty.is_numeric() && module.type_contains(ty, &|ty| matches!(ty, Type::Array(..)))
 }

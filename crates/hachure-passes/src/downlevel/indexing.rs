@@ -6,7 +6,7 @@ use hachure_ir::{BinaryOp, Editor, ExprId, ExprKind, Module, Rewrite, Stage, Stm
 use hachure_source::Result;
 
 use super::{counted_loop, is_before};
-use crate::Lowering;
+use crate::{Lowering, scan};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     if !is_before(lowering.target, 0, 300) || !has_dynamic_index(lowering.module) {
@@ -17,8 +17,10 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
 
 /// Whether anything may be indexed by what isn't constant.
 pub(super) fn has_dynamic_index(module: &Module) -> bool {
-    (0..module.expression_count())
-        .any(|at| matches!(module[ExprId::new(at)].kind, ExprKind::Index(_, index) if !module[index].is_constant()))
+    scan::any_expression(
+        module,
+        |expr| matches!(module[expr].kind, ExprKind::Index(_, index) if !module[index].is_constant()),
+    )
 }
 
 /// The first step along the path `place` that indexes, and for whose array and index `test` holds.

@@ -9,14 +9,14 @@ use hachure_ir::{
 use hachure_source::{GlslVersion, Result};
 
 use super::{is_before, lacks_matrix};
-use crate::{Lowering, retype};
+use crate::{Lowering, retype, scan};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let (module, target) = (&mut *lowering.module, lowering.target);
     let version = target.dialect().map_or(GlslVersion::desktop(460), |dialect| dialect.version);
     let is_used = module.usage.has(Constructs::ODD_MATRIX)
         || module.usage.has(Constructs::OBLONG_MATRIX) && is_before(target, 120, 300);
-    if !is_used && !retype::is_declared(module, |ty| lacks_matrix(ty, version)) {
+    if !is_used && !scan::any_declaration(module, |ty| lacks_matrix(ty, version)) {
         return Ok(());
     }
     let is_lacking = |ty| {

@@ -4,7 +4,7 @@ use std::mem;
 
 use hachure_ir::{
     Arm, BinaryOp, Block, Case, Constructs, Editor, ExprId, ExprKind, Flags, Module, Rewrite, Stmt, StmtKind, Storage,
-    always_jumps, last_statement,
+    Writes, always_jumps, last_statement,
 };
 use hachure_source::Result;
 use rustc_hash::FxHashMap;
@@ -154,7 +154,8 @@ fn emit_chain(editor: &mut Editor<'_>, selector: ExprId, groups: Vec<Group>) {
 
 /// An `if` for each group, on a flag that stays set while one falls into the next.
 fn emit_sequence(editor: &mut Editor<'_>, selector: ExprId, groups: Vec<Group>) {
-    let selector = editor.capture(selector);
+    let may_change = groups.iter().any(|group| Writes::of(editor, &group.body).affect(editor, selector));
+    let selector = if may_change { editor.capture(selector) } else { editor.bind(selector) };
     let others: Vec<_> = groups.iter().filter(|it| !it.is_default).flat_map(|it| it.labels.iter().copied()).collect();
     let (matched, mut is_fallen_into) = (flag(editor, "matched", false), false);
     for group in groups {

@@ -8,7 +8,7 @@ use hachure_ir::{
 use hachure_source::{GlslVersion, Result};
 
 use super::is_before;
-use crate::{Lowering, retype};
+use crate::{Lowering, retype, scan};
 
 /// Hardware of that age may keep an integer in a `float`, which counts exactly up to here.
 const LARGEST: u64 = 1 << 24;
@@ -16,7 +16,7 @@ const LARGEST: u64 = 1 << 24;
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
     if !is_before(lowering.target, 130, 300)
-        || !module.usage.scalars.has(Scalar::U32) && !retype::is_declared(module, is_uint)
+        || !module.usage.scalars.has(Scalar::U32) && !scan::any_declaration(module, is_uint)
     {
         return Ok(());
     }

@@ -17,19 +17,20 @@ use hachure_ir::{
     BinaryOp, BuiltIn, Editor, ExprId, ExprKind, Exprs, FunctionId, Item, Module, Op, Rewrite, Target, TypeId,
 };
 use hachure_source::Result;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::{source::Source, support::Support};
-use crate::{HelperCompiler, Lowering};
+use crate::{HelperCompiler, Lowering, scan};
 
 /// Replaces what the target lacks, and what [`Options::emulate`](crate::Options::emulate) names.
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let support = Support::new(lowering.target, &lowering.options.emulate);
     let module = &mut *lowering.module;
-    if !(0..module.expression_count()).any(|at| replacement(module, support, ExprId::new(at)).is_some()) {
+    if !scan::any_expression(module, |expr| replacement(module, support, expr).is_some()) {
         return Ok(());
     }
-    module.rewrite(&mut Emulator { support, compile: lowering.compile_helpers, helpers: Vec::new() })?;
+    module.rewrite(&mut Emulator { support, compile: lowering.compile_helpers, helpers: FxHashMap::default() })?;
     let variables = &module.variables;
     module.items.retain(|&item| {
         !matches!(item, Item::Variable(id) if variables[id].qualifiers.built_in.is_some_and(|it| support.computes(it)))
@@ -94,13 +95,13 @@ fn replacement(module: &Module, support: Support, expr: ExprId) -> Option<(Site,
     Some((site, &row.how))
 }
 
-/// What tells one helper from another: its name and the types of its parameters.
-type Signature = (&'static str, SmallVec<[TypeId; 4]>);
+/// What tells one helper from another: its name, and the types of its parameters and its result.
+type Signature = (&'static str, SmallVec<[TypeId; 4]>, TypeId);
 
 struct Emulator<'a> {
     support: Support<'a>,
     compile: HelperCompiler,
-    helpers: Vec<(Signature, FunctionId)>,
+    helpers: FxHashMap<Signature, FunctionId>,
 }
 
 impl Rewrite for Emulator<'_> {
@@ -156,10 +157,9 @@ impl Builder<'_, '_, '_> {
         define: impl FnOnce(&mut Module, HelperCompiler) -> Result<FunctionId>,
     ) -> Result<ExprId> {
         let types: SmallVec<_> = arguments.iter().map(|&argument| self.editor.ty(argument)).collect();
-        let signature = (name, types);
+        let signature = (name, types, result);
         let editor = &mut *self.editor;
-        let known = self.emulator.helpers.iter().find(|(it, id)| *it == signature && editor[*id].result == result);
-        if let Some(&(_, function)) = known {
+        if let Some(&function) = self.emulator.helpers.get(&signature) {
             return Ok(editor.call(function, arguments));
         }
         let span = editor.span;
@@ -172,7 +172,7 @@ impl Builder<'_, '_, '_> {
         editor[function].name = editor.symbols.intern(&spelled);
         editor.visit_function(self.emulator, function)?;
         editor.declare(Item::Function(function));
-        self.emulator.helpers.push((signature, function));
+        self.emulator.helpers.insert(signature, function);
         Ok(editor.at(span).call(function, arguments))
     }
 

@@ -1,12 +1,12 @@
 //! The host's values for specialization constants, which become plain constants in targets that have no others.
 
 use hachure_ir::{
-    ArraySize, Editor, ExprFlags, ExprId, ExprKind, Flags, Item, Literal, Module, Scalar, Storage, Target, Type, TypeId,
-    VariableId,
+    ArraySize, Editor, ExprFlags, ExprId, ExprKind, Flags, Item, Literal, Module, Scalar, Storage, Target, Type,
+    TypeId, VariableId,
 };
 use hachure_source::{Diagnostic, Result, Span, bail};
 
-use crate::{Lowering, retype};
+use crate::{Lowering, retype, scan};
 
 /// The longest array that specialization may make.
 const LONGEST: i64 = 1 << 24;
@@ -84,7 +84,7 @@ fn resize_workgroup(module: &mut Module) -> Result<()> {
 
 fn drop_workgroup_constants(module: &mut Module) {
     for id in std::mem::take(&mut module.modes.workgroup_size_constants).into_iter().flatten() {
-        let is_used = (0..module.expression_count()).any(|at| module[ExprId::new(at)].kind == ExprKind::Variable(id));
+        let is_used = scan::any_expression(module, |expr| module[expr].kind == ExprKind::Variable(id));
         if !is_used && module[id].is(Flags::GENERATED) {
             module.items.retain(|&item| item != Item::Variable(id));
         }

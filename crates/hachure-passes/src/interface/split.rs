@@ -7,9 +7,10 @@ use hachure_ir::{
 use hachure_source::{Result, bail};
 
 use super::{Role, append_to_entry, free_name, linking::link_name, locations::block_of, role};
+use crate::scan;
 
 /// More slots than any pipeline has.
-const MOST_SLOTS: u32 = 256;
+const MOST_SLOTS: u32 = 512;
 
 /// Replaces an input or output by one for each of its members, elements or columns.
 pub(super) fn into_parts(module: &mut Module, id: VariableId) -> Result<Vec<VariableId>> {
@@ -23,9 +24,7 @@ pub(super) fn into_used_parts(module: &mut Module, id: VariableId) -> Result<Vec
 
 fn split(module: &mut Module, id: VariableId, drops_unused: bool) -> Result<Vec<VariableId>> {
     let ty = module.per_vertex_type(id);
-    if module.slots(ty) > MOST_SLOTS {
-        bail!(module[id].span, "an input or output can't take up more than {MOST_SLOTS} locations");
-    }
+    check_size(module, id)?;
     module.span = module[id].span;
     let mut next = module[id].qualifiers.location;
     let mut parts: Vec<_> = (0..module.part_count(ty)).map(|at| declare_part(module, id, at, &mut next)).collect();
@@ -34,7 +33,8 @@ fn split(module: &mut Module, id: VariableId, drops_unused: bool) -> Result<Vec<
     if paths.others > 0 {
         insert_before(module, id, &parts);
         let values: Vec<_> = parts.iter().map(|&part| module.variable(part)).collect();
-        let copy = |module: &mut Module, whole| (0..).zip(&values).map(|(at, &it)| (it, module.part(whole, at))).collect();
+        let copy =
+            |module: &mut Module, whole| (0..).zip(&values).map(|(at, &it)| (it, module.part(whole, at))).collect();
         shadow(module, id, |module| module.construct(ty, &values), copy)?;
         return Ok(parts);
     }
@@ -45,6 +45,16 @@ fn split(module: &mut Module, id: VariableId, drops_unused: bool) -> Result<Vec<
     insert_before(module, id, &parts);
     module.items.retain(|&item| item != Item::Variable(id));
     Ok(parts)
+}
+
+/// Each change walks the whole module, so their number needs a limit.
+fn check_size(module: &Module, id: VariableId) -> Result<()> {
+    let variables = module.globals().filter(|&it| role(module, &module[it]).is_some());
+    let slots = variables.map(|it| module.slots(module.per_vertex_type(it))).fold(0, u32::saturating_add);
+    if slots > MOST_SLOTS {
+        bail!(module[id].span, "a stage's inputs and outputs can't take up more than {MOST_SLOTS} locations");
+    }
+    Ok(())
 }
 
 fn declare_part(module: &mut Module, id: VariableId, at: u32, next_location: &mut Option<u32>) -> VariableId {
@@ -130,7 +140,15 @@ pub(super) fn shadow(
     stores: impl FnOnce(&mut Module, ExprId) -> Vec<(ExprId, ExprId)>,
 ) -> Result<()> {
     let Variable { storage, span, qualifiers, .. } = module[id];
-    if qualifiers.flags.contains(Flags::ARRAYED) || storage == Storage::Output && module.stage == Stage::TessControl {
+    let is_interpolated = scan::any_expression(module, |expr| {
+        matches!(module[expr].kind, ExprKind::Intrinsic(op, arguments)
+            if (Op::InterpolateAtCentroid..=Op::InterpolateAtOffset).contains(&op)
+                && module.root_variable(module[arguments][0]) == Some(id))
+    });
+    if is_interpolated
+        || qualifiers.flags.contains(Flags::ARRAYED)
+        || storage == Storage::Output && module.stage == Stage::TessControl
+    {
         bail!(span, "this target needs the parts of this variable declared, and used, one by one");
     }
     if let Some(block) = block_of(module, id) {
@@ -167,6 +185,7 @@ pub(super) fn shadow(
 /// Has a scalar or vector pass through the interface as a `ty`, which has the same shape.
 pub(super) fn convert(module: &mut Module, id: VariableId, ty: TypeId) -> Result<()> {
     let (Some(inside), Some(outside)) = (module[id].ty.scalar(), ty.scalar()) else { return Ok(()) };
+    check_size(module, id)?;
     let carrier = module.variables.push(Variable { ty, ..module[id].clone() });
     if outside.is_integer() && role(module, &module[id]) == Some(Role::Varying) {
         module[carrier].qualifiers.interpolation = Some(Interpolation::Flat);

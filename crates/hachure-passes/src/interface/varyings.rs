@@ -1,10 +1,10 @@
 //! Takes apart or converts the inputs and outputs whose types the target's GLSL doesn't allow there.
 
-use hachure_ir::{Interpolation, Module, Scalar, Scalars, Stage, Storage, Target, Type, TypeId, VariableId};
+use hachure_ir::{ExprKind, Interpolation, Module, Scalar, Scalars, Stage, Storage, Target, Type, TypeId, VariableId};
 use hachure_source::{GlslVersion, Result};
 
 use super::{Role, locations::block_of, role, split};
-use crate::{Lowering, downlevel::lacks_matrix};
+use crate::{Lowering, downlevel::lacks_matrix, scan};
 
 /// What an input or output needs before the target can declare it.
 enum Need {
@@ -75,7 +75,10 @@ fn is_allowed_whole(module: &Module, id: VariableId, role: Role, version: GlslVe
     }
     match role {
         Role::Attribute => innermost.is_numeric() && (dimensions == 0 || version.at_least(150, u16::MAX)),
-        Role::Colour => innermost.is_numeric() && !innermost.is_matrix() && dimensions < 2 && version.at_least(130, 300),
+        Role::Colour if version.is_es() && is_indexed_freely(module, id) => false,
+        Role::Colour => {
+            innermost.is_numeric() && !innermost.is_matrix() && dimensions < 2 && version.at_least(130, 300)
+        }
         Role::Varying if innermost.is_numeric() => true,
         // ESSL 310 has blocks wherever it has the stages that can't do without them.
         Role::Varying if block_of(module, id).is_some() => {
@@ -87,4 +90,12 @@ fn is_allowed_whole(module: &Module, id: VariableId, role: Role, version: GlslVe
         }
         Role::Varying => version.number >= 150,
     }
+}
+
+/// Whether the array `id` may be indexed by what isn't constant.
+fn is_indexed_freely(module: &Module, id: VariableId) -> bool {
+    scan::any_expression(module, |expr| {
+        matches!(module[expr].kind, ExprKind::Index(base, index)
+            if module[base].kind == ExprKind::Variable(id) && !module[index].is_constant())
+    })
 }
