@@ -5,7 +5,7 @@ mod uniform_defaults;
 
 use hachure_source::Result;
 
-use crate::{Lowering, cleanup, downlevel, host, interface};
+use crate::{Lowering, cleanup, downlevel, host, interface, resources};
 
 /// Leaves a module that the GLSL printer can print as it stands, or refuse for what the version lacks.
 pub fn lower(lowering: &mut Lowering) -> Result<()> {
@@ -13,6 +13,7 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
     cleanup::prepare(lowering)?;
     // This may add loose uniforms, so it comes before those are gathered.
     interface::run(lowering)?;
+    resources::run(lowering)?;
     lowering.run("glsl::uniform_defaults", uniform_defaults::run)?;
     // This needs the combined samplers, and builds expressions that an old version may lack.
     lowering.run("glsl::comparisons", comparisons::run)?;

@@ -22,7 +22,7 @@ mod users;
 use hachure_ir::{ShaderModel, Stage, Target};
 use hachure_source::{Diagnostic, Result, Span};
 
-use crate::{Lowering, cleanup, emulate, host, interface};
+use crate::{Lowering, cleanup, emulate, host, interface, resources};
 
 /// Leaves a module that the HLSL printer can print as it stands.
 pub fn lower(lowering: &mut Lowering<'_>) -> Result<()> {
@@ -30,6 +30,7 @@ pub fn lower(lowering: &mut Lowering<'_>) -> Result<()> {
     cleanup::prepare(lowering)?;
     // This may add loose uniforms, so it comes before those are gathered.
     interface::run(lowering)?;
+    resources::run(lowering)?;
     emulate::run(lowering)?;
     // What is left of the types by now is what the output will have.
     lowering.run("hlsl::checks", checks::run)?;

@@ -1,1 +1,59 @@
-//! Passes over uniforms, textures and samplers.
+//! Textures, samplers and buffers in the forms that a target has, each with a binding.
+
+mod arrays;
+mod bindings;
+mod combine;
+mod images;
+pub(crate) mod items;
+mod resolve;
+mod split;
+mod subpass;
+
+use hachure_ir::{BufferForm, Module, StructKind, Type, TypeId};
+use hachure_source::{Result, Symbol};
+
+use crate::{Lowering, buffers};
+
+/// Lowers every resource and buffer for the target.
+pub fn run(lowering: &mut Lowering) -> Result<()> {
+    // Most questions here are about types that aren't numeric, and a shader has only a few of those.
+    if lowering.module.types.iter().any(|(_, ty)| is_resource(lowering.module, ty)) {
+        // From here on a resource is a global or a parameter, and never part of a struct.
+        lowering.run("resolve resources", resolve::run)?;
+        lowering.run("subpass inputs", subpass::run)?;
+        lowering.run("split samplers", split::run)?;
+        lowering.run("combine samplers", combine::run)?;
+        lowering.run("image formats", images::run)?;
+    }
+    buffers::run(lowering)?;
+    // Pairs and counters can be arrays of arrays too.
+    lowering.run("resource arrays", arrays::run)?;
+    lowering.run("bindings", bindings::run)
+}
+
+/// Whether a value of type `ty` names something that the host binds.
+fn is_resource(module: &Module, ty: Type) -> bool {
+    match ty {
+        Type::Texture(_)
+        | Type::Sampler
+        | Type::ComparisonSampler
+        | Type::AtomicCounter
+        | Type::AccelerationStructure => true,
+        Type::Struct(id) => matches!(
+            module[id].kind,
+            StructKind::Buffer(_, form) if !matches!(form, BufferForm::Members | BufferForm::TextureBuffer)
+        ),
+        _ => false,
+    }
+}
+
+/// What is left of `ty` without its array dimensions.
+pub(crate) fn innermost(module: &Module, ty: TypeId) -> Type {
+    module.types.get(module.types.innermost(ty))
+}
+
+/// `name_suffix`, without the double underscore that GLSL reserves.
+pub(crate) fn suffixed(module: &mut Module, name: Symbol, suffix: &str) -> Symbol {
+    let text = [module[name].trim_end_matches('_'), "_", suffix.trim_start_matches('_')].concat();
+    module.symbols.intern(&text)
+}

@@ -6,7 +6,7 @@ mod rectangles;
 
 use hachure_source::Result;
 
-use crate::{Lowering, cleanup, downlevel, host, interface};
+use crate::{Lowering, cleanup, downlevel, host, interface, resources};
 
 /// Leaves a module that the SPIR-V writer can write as it stands. Its interface is that of the `vulkan` target.
 pub fn lower(lowering: &mut Lowering) -> Result<()> {
@@ -14,6 +14,7 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
     cleanup::prepare(lowering)?;
     // This may add loose uniforms, so it comes before those are gathered.
     interface::run(lowering)?;
+    resources::run(lowering)?;
     // By now no struct holds a texture, so only variables have to change their type.
     lowering.run("spirv::rectangles", rectangles::run)?;
     downlevel::run(lowering)?;

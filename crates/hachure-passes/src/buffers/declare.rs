@@ -1,0 +1,245 @@
+//! Chooses the declaration that a buffer gets in the target.
+
+use std::rc::Rc;
+
+use hachure_ir::{
+    ArraySize, BufferAccess, BufferForm, Flags, Member, Module, Origin, Packing, ShaderModel, Storage, StructId,
+    StructKind, Target, Type, TypeId, Variable, VariableId,
+};
+use hachure_source::Symbol;
+
+use super::fit::{Fitter, Shape};
+use crate::{downlevel, resources::suffixed};
+
+/// The largest element of a structured buffer in Direct3D, in bytes.
+const LARGEST_ELEMENT: u32 = 2048;
+
+/// A buffer as the source declares it.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub variable: VariableId,
+    block: StructId,
+    packing: Packing,
+    form: BufferForm,
+}
+
+/// A buffer as the target declares it.
+pub struct Declared {
+    pub variable: VariableId,
+    /// How the source's variable is stored in it.
+    pub shape: Shape,
+    /// A struct that was made to hold its members.
+    pub contents: Option<StructId>,
+}
+
+/// The block of a new declaration, and the variable's name and storage.
+struct Plan {
+    kind: StructKind,
+    block_name: Symbol,
+    members: Vec<Member>,
+    shape: Shape,
+    storage: Storage,
+    /// None if the block is anonymous.
+    instance: Option<Symbol>,
+}
+
+impl Source {
+    /// The buffer that a global is, or is an array of.
+    pub fn of(module: &Module, variable: VariableId) -> Option<Self> {
+        let block = module.types.as_struct(module.types.innermost(module[variable].ty))?;
+        let StructKind::Buffer(packing, form) = module[block].kind else { return None };
+        (module[variable].storage != Storage::Private).then_some(Self { variable, block, packing, form })
+    }
+
+    /// Whether the target can declare it as it is.
+    pub fn is_native(self, module: &Module, target: Target) -> bool {
+        let (variable, members) = (&module[self.variable], &module[self.block].members);
+        let Some(dialect) =
+            Target::dialect(if matches!(target, Target::Wgsl | Target::Msl) { Target::Vulkan } else { target })
+        else {
+            return matches!(variable.storage, Storage::Uniform | Storage::Buffer)
+                && matches!(self.packing, Packing::Cbuffer | Packing::Structured)
+                && (self.form != BufferForm::Members || variable.is(Flags::ANONYMOUS));
+        };
+        let is_opengl = dialect.api == hachure_ir::Api::OpenGl;
+        let has_packing = match self.packing {
+            Packing::Std140 => true,
+            Packing::Std430 => !is_opengl || variable.storage == Storage::Buffer,
+            Packing::Scalar => !is_opengl,
+            Packing::Shared | Packing::Packed => is_opengl,
+            Packing::Cbuffer | Packing::Structured => false,
+        };
+        let states_offset = |member: &Member| member.qualifiers.offset.or(member.qualifiers.align).is_some();
+        let has_offsets =
+            || has_offsets(target) && (!is_opengl || module.place_block(self.block).is_sorted_by_key(|it| it.offset));
+        // What only HLSL can say.
+        let is_foreign = |ty: Type| match ty {
+            Type::Numeric(scalar, hachure_ir::Shape::Matrix { columns, rows }) => {
+                downlevel::lacks_matrix(TypeId::matrix(scalar, columns, rows), dialect.version)
+            }
+            Type::Struct(id) => {
+                module[id].members.is_empty()
+                    || module[id].members.iter().any(|it| it.qualifiers.matrix_order.is_some() || states_offset(it))
+            }
+            _ => false,
+        };
+        has_packing
+            && self.form == BufferForm::Members
+            && !(is_opengl && variable.storage == Storage::PushConstant)
+            && (!members.iter().any(states_offset) || has_offsets())
+            && !members.iter().any(|member| module.type_contains(member.ty, &is_foreign))
+    }
+
+    /// Makes the target's declaration. There is none for a block with no bytes.
+    pub fn declare(self, module: &mut Module, target: Target, fitter: &mut Fitter) -> Option<Declared> {
+        module.span = module[self.variable].span;
+        let mut contents = None;
+        let plan = match target {
+            Target::Hlsl(_) if module[self.variable].storage == Storage::Buffer => self.hlsl_storage(module, fitter),
+            Target::Hlsl(model) => self.hlsl_constants(module, model, fitter, &mut contents),
+            _ => self.glsl_block(module, target, fitter),
+        };
+        let (block, ty) = module.add_struct(plan.block_name, plan.kind, plan.members);
+        module[block].source_name = module[self.block].source_name;
+        let source = module[self.variable].clone();
+        let shape = module.types.dimensions(source.ty).fold(plan.shape, |shape, _| Shape::Array(Rc::new(shape)));
+        let mut variable = Variable {
+            name: plan.instance.unwrap_or(plan.block_name),
+            ty: module.types.with_innermost(source.ty, ty),
+            storage: plan.storage,
+            origin: Some(Origin::Repacked(self.variable)),
+            ..source
+        };
+        variable.qualifiers.flags.set(Flags::ANONYMOUS, plan.instance.is_none());
+        variable.qualifiers.matrix_order = None;
+        if matches!(target, Target::Hlsl(_)) {
+            let shared =
+                module[self.block].members.iter().fold(Flags::empty(), |flags, it| flags | it.qualifiers.flags);
+            variable.qualifiers.flags |= shared & Flags::COHERENT;
+        } else if self.access(module) == BufferAccess::Read && plan.storage == Storage::Buffer {
+            variable.qualifiers.flags |= Flags::READ_ONLY;
+        }
+        if !matches!(target, Target::Hlsl(_)) {
+            let flags = variable.qualifiers.flags & Flags::MEMORY;
+            module[block].members.iter_mut().for_each(|member| member.qualifiers.flags |= flags);
+        }
+        (!module[block].members.is_empty()).then(|| Declared {
+            variable: module.variables.push(variable),
+            shape,
+            contents,
+        })
+    }
+
+    fn access(self, module: &Module) -> BufferAccess {
+        let is_read_only = |member: &Member| member.qualifiers.flags.contains(Flags::READ_ONLY);
+        match self.form {
+            BufferForm::Structured(access) | BufferForm::Bytes(access) => access,
+            BufferForm::TextureBuffer | BufferForm::Constant => BufferAccess::Read,
+            BufferForm::Members
+                if module[self.variable].is(Flags::READ_ONLY)
+                    || module[self.block].members.iter().all(is_read_only) =>
+            {
+                BufferAccess::Read
+            }
+            _ => BufferAccess::ReadWrite,
+        }
+    }
+
+    fn instance(self, module: &Module) -> Option<Symbol> {
+        (!module[self.variable].is(Flags::ANONYMOUS)).then(|| module[self.variable].name)
+    }
+
+    fn glsl_block(self, module: &mut Module, target: Target, fitter: &mut Fitter) -> Plan {
+        let storage = match module[self.variable].storage {
+            Storage::PushConstant if matches!(target, Target::Glsl(_)) => Storage::Uniform,
+            storage => storage,
+        };
+        let is_tight = storage != Storage::Uniform
+            && !matches!(module.block_rules(self.block).packing, Packing::Std140 | Packing::Cbuffer);
+        let packing = if is_tight { Packing::Std430 } else { Packing::Std140 };
+        let mut fitted = fitter.fit_block(module, self.block, packing, has_offsets(target));
+        let (mut block_name, mut instance) = (module[self.block].name, self.instance(module));
+        if let Some(name) = instance.filter(|_| self.form != BufferForm::Members) {
+            // An HLSL object. Its one member takes its name, so that code reads as it did.
+            block_name = suffixed(module, name, "block");
+            instance = instance.filter(|_| module.types.as_array(module[self.variable].ty).is_some());
+            let member = if instance.is_some() { module.symbols.intern("data") } else { name };
+            fitted.members.iter_mut().for_each(|only| only.name = member);
+        } else if let Some(name) = module[block_name].strip_prefix('$') {
+            let name = name.to_owned();
+            block_name = module.symbols.intern(&name);
+        }
+        let kind = StructKind::Buffer(packing, BufferForm::Members);
+        Plan {
+            kind,
+            block_name,
+            members: fitted.members,
+            shape: Shape::Struct(fitted.fields.into()),
+            storage,
+            instance,
+        }
+    }
+
+    fn hlsl_constants(
+        self,
+        module: &mut Module,
+        model: ShaderModel,
+        fitter: &mut Fitter,
+        contents: &mut Option<StructId>,
+    ) -> Plan {
+        let (block_name, instance) = (module[self.block].name, self.instance(module));
+        let fitted = fitter.fit_block(module, self.block, Packing::Cbuffer, instance.is_none());
+        let (mut members, mut shape) = (fitted.members, Shape::Struct(fitted.fields.into()));
+        if let Some(instance) = instance.filter(|_| self.form == BufferForm::Members) {
+            // Members that are reached through an instance are those of a struct. A `cbuffer` will need the block's name.
+            let name = if model < ShaderModel::V5_1 { suffixed(module, block_name, "t") } else { block_name };
+            let (id, ty) = module.add_struct(name, StructKind::Inner, members);
+            (members, shape) = (vec![Member::new(instance, ty, module.span)], Shape::Wrapped(Rc::new(shape)));
+            *contents = Some(id);
+        }
+        let form = if instance.is_some() { BufferForm::Constant } else { BufferForm::Members };
+        Plan {
+            kind: StructKind::Buffer(Packing::Cbuffer, form),
+            block_name,
+            members,
+            shape,
+            storage: Storage::Uniform,
+            instance,
+        }
+    }
+
+    /// A structured buffer if the block is nothing but an array of what can be its element, and otherwise bytes.
+    fn hlsl_storage(self, module: &mut Module, fitter: &mut Fitter) -> Plan {
+        let (access, block_name) = (self.access(module), module[self.block].name);
+        let only = if let [only] = &module[self.block].members[..] { Some((only.name, only.ty)) } else { None };
+        let instance = self.instance(module).or(only.map(|(name, _)| name)).or(Some(block_name));
+        let plan = |form, members, shape| Plan {
+            kind: StructKind::Buffer(Packing::Structured, form),
+            block_name,
+            members,
+            shape,
+            storage: Storage::Buffer,
+            instance,
+        };
+        let stride = module.place_block(self.block).next().and_then(|placed| placed.layout.array_stride);
+        if let Some((element, ArraySize::Runtime)) = only.and_then(|(_, ty)| module.types.as_array(ty))
+            // A matrix has no way to state its order as an element.
+            && !element.is_matrix()
+            && module.types.as_array(element).is_none()
+            && stride.is_some_and(|stride| stride % 4 == 0 && stride <= LARGEST_ELEMENT)
+        {
+            let fitted = fitter.fit_block(module, self.block, Packing::Structured, false);
+            if !fitter.has_words && fitted.members.len() == 1 {
+                return plan(BufferForm::Structured(access), fitted.members, Shape::Struct(fitted.fields.into()));
+            }
+        }
+        let words = module.types.intern(Type::Array(TypeId::UINT, ArraySize::Runtime));
+        let members = vec![Member::new(module.symbols.intern("data"), words, module.span)];
+        plan(BufferForm::Bytes(access), members, Shape::Bytes(module.block_rules(self.block)))
+    }
+}
+
+/// Whether a member of a GLSL block can state its offset.
+fn has_offsets(target: Target) -> bool {
+    !matches!(target, Target::Glsl(version) if version.is_es() || version.number < 440)
+}

@@ -1,0 +1,366 @@
+//! Finds members that have a block's bytes under another packing.
+//!
+//! A member keeps its type if the target can put that type at its offset. A struct that would be laid out otherwise gets
+//! a mirror, with padding. What is left becomes plain words: rows in a uniform block, and scalars in a storage block.
+
+use std::{ops::Range, rc::Rc};
+
+use hachure_ir::{
+    ArraySize, Flags, MatrixOrder, Member, Module, Packing, Qualifiers, Scalar, Scalars, StructId, StructKind, Target,
+    Type, TypeId,
+    layout::{Layout, Placed, ROW, Rules, align_up},
+};
+use smallvec::SmallVec;
+
+use crate::{downlevel, resources::suffixed};
+
+/// How a value of the source's type is stored.
+#[derive(Clone)]
+pub enum Shape {
+    /// As it is.
+    Same,
+    /// As an array of as many elements.
+    Array(Rc<Shape>),
+    /// As another struct, with one field for each of the source's members.
+    Struct(Rc<[Field]>),
+    /// As the only member of a block.
+    Wrapped(Rc<Shape>),
+    /// As a whole byte-address buffer.
+    Bytes(Rules),
+}
+
+/// Where one member went.
+#[derive(Clone)]
+pub enum Field {
+    /// Into the member with this number.
+    Typed(u32, Shape),
+    /// Into a member that is plain words, at this offset in bytes.
+    Words { member: u32, offset: u32, rules: Rules },
+    /// Nowhere, since it has no bytes.
+    Absent,
+}
+
+/// The members that stand for those of a struct or block.
+pub struct Fitted {
+    pub members: Vec<Member>,
+    pub fields: Vec<Field>,
+    /// Whether they differ from the source's in nothing that a struct could say.
+    pub is_same: bool,
+}
+
+/// What the surroundings ask of a type.
+#[derive(Clone, Copy)]
+struct Room {
+    /// The largest alignment that its offsets allow.
+    alignment: u32,
+    /// The stride that it must have, as an element of an array.
+    stride: Option<u32>,
+    /// The order that GLSL gives to every matrix inside a member of a block. None at the top, and in HLSL.
+    order: Option<MatrixOrder>,
+}
+
+/// One member of the result.
+struct Piece {
+    bytes: Range<u32>,
+    /// The source's members that it holds, as positions in the order of their offsets.
+    held: Range<usize>,
+    /// None if it is words.
+    typed: Option<(Member, Shape, Layout)>,
+}
+
+/// Fits blocks to one target.
+pub struct Fitter {
+    target: Target,
+    packing: Packing,
+    /// Each struct with a mirror that was made of it, whether or not that came to be used.
+    pub mirrors: Vec<(StructId, StructId)>,
+    /// Whether the last block needed words anywhere.
+    pub has_words: bool,
+}
+
+/// The largest power of two that divides `offset`, up to the largest alignment that there is.
+fn alignment_of(offset: u32) -> u32 {
+    1 << offset.trailing_zeros().min(5)
+}
+
+impl Fitter {
+    pub const fn new(target: Target) -> Self {
+        Self { target, packing: Packing::Std140, mirrors: Vec::new(), has_words: false }
+    }
+
+    /// The members of `block` under `packing`. Gaps are closed by offsets if `has_offsets`, and otherwise by padding.
+    pub fn fit_block(&mut self, module: &mut Module, block: StructId, packing: Packing, has_offsets: bool) -> Fitted {
+        (self.packing, self.has_words) = (packing, false);
+        let room = Room { alignment: alignment_of(0), stride: None, order: None };
+        self.fit_members(module, block, module.block_rules(block), room, has_offsets)
+    }
+
+    fn is_hlsl(&self) -> bool {
+        matches!(self.target, Target::Hlsl(_))
+    }
+
+    /// Whether arrays take whole rows.
+    fn has_rows(&self) -> bool {
+        matches!(self.packing, Packing::Std140 | Packing::Cbuffer)
+    }
+
+    fn rules(&self, room: Room) -> Rules {
+        Rules { packing: self.packing, order: room.order.unwrap_or(MatrixOrder::ColumnMajor) }
+    }
+
+    /// A type whose parts have the offsets that those of `ty` have under `source`.
+    fn fit(&mut self, module: &mut Module, ty: TypeId, source: Rules, room: Room) -> Option<(TypeId, Shape)> {
+        let target = Rules { packing: self.packing, order: room.order.unwrap_or(source.order) };
+        match module.types.get(ty) {
+            _ if ty.is_matrix() => {
+                let fits = source.order == target.order
+                    && self.target.dialect().is_none_or(|dialect| !downlevel::lacks_matrix(ty, dialect.version))
+                    && module.layout(ty, source).matrix_stride == module.layout(ty, target).matrix_stride;
+                fits.then_some((ty, Shape::Same))
+            }
+            Type::Array(element, size) => {
+                let stride =
+                    Some(source.stride(module.layout(element, source))).filter(|_| size != ArraySize::Fixed(1));
+                let alignment = room.alignment.min(alignment_of(stride.unwrap_or(0)));
+                let (stored, shape) = self.fit(module, element, source, Room { alignment, stride, ..room })?;
+                let target = if module.types.innermost(stored).is_matrix() { target } else { self.rules(room) };
+                if stride.is_some_and(|stride| stride != target.stride(module.layout(stored, target))) {
+                    return None;
+                }
+                Some(match shape {
+                    Shape::Same => (ty, shape),
+                    _ => (module.types.intern(Type::Array(stored, size)), Shape::Array(Rc::new(shape))),
+                })
+            }
+            Type::Struct(id) => {
+                let fitted = self.fit_members(module, id, source, room, false);
+                Some(if fitted.is_same {
+                    (ty, Shape::Same)
+                } else {
+                    (self.mirror(module, id, fitted.members), Shape::Struct(fitted.fields.into()))
+                })
+            }
+            _ => Some((ty, Shape::Same)),
+        }
+    }
+
+    fn mirror(&mut self, module: &mut Module, original: StructId, members: Vec<Member>) -> TypeId {
+        let key = |member: &Member| (member.name, member.ty, member.qualifiers.matrix_order);
+        let is_alike = |&&(of, mirror): &&(StructId, StructId)| {
+            of == original && module[mirror].members.iter().map(key).eq(members.iter().map(key))
+        };
+        if let Some(&(_, mirror)) = self.mirrors.iter().find(is_alike) {
+            return module.types.intern(Type::Struct(mirror));
+        }
+        let name = suffixed(module, module[original].name, "stored");
+        let span = module[original].span;
+        let (mirror, ty) = module.at(span).add_struct(name, StructKind::Inner, members);
+        self.mirrors.push((original, mirror));
+        ty
+    }
+
+    /// `member` with a type that the target can put at its offset, and that ends by `next`.
+    fn fit_member(
+        &mut self,
+        module: &mut Module,
+        member: &Member,
+        placed: Placed,
+        next: u32,
+        room: Room,
+    ) -> Option<(Member, Shape, Layout)> {
+        let mut member = member.clone();
+        let is_matrix = module.types.innermost(member.ty).is_matrix();
+        let mut order = room.order;
+        if self.is_hlsl() {
+            // Each matrix states its own order.
+            member.qualifiers.matrix_order = is_matrix.then_some(placed.rules.order);
+        } else if order.is_none() {
+            order = Some(first_order(module, member.ty, placed.rules).unwrap_or(MatrixOrder::ColumnMajor));
+            member.qualifiers.matrix_order = order.filter(|&order| order == MatrixOrder::RowMajor);
+        }
+        (member.qualifiers.offset, member.qualifiers.align) = (None, None);
+        let room = Room { alignment: room.alignment.min(alignment_of(placed.offset)), stride: None, order };
+        let target = self.rules(room).within(&member);
+        // A struct is padded to its alignment. With less of that, it may end in time.
+        let tighter = Some(alignment_of(next)).filter(|&alignment| alignment < room.alignment && !self.has_rows());
+        [room.alignment].into_iter().chain(tighter).find_map(|alignment| {
+            let (ty, shape) = self.fit(module, member.ty, placed.rules, Room { alignment, ..room })?;
+            let layout = module.layout(ty, target);
+            let fits = layout.alignment <= alignment
+                && target.place(placed.offset, layout) == placed.offset
+                && placed.offset.saturating_add(layout.size) <= next;
+            fits.then(|| (Member { ty, ..member.clone() }, shape, layout))
+        })
+    }
+
+    fn fit_members(
+        &mut self,
+        module: &mut Module,
+        id: StructId,
+        source: Rules,
+        room: Room,
+        has_offsets: bool,
+    ) -> Fitted {
+        let originals = module[id].members.clone();
+        let is_unbounded = |module: &Module, at: usize| {
+            matches!(module.types.as_array(originals[at].ty), Some((_, ArraySize::Runtime)))
+        };
+        let placed = module.place_members(&originals, source).enumerate();
+        let mut sorted: SmallVec<[_; 8]> =
+            placed.filter(|&(at, it)| it.layout.size > 0 || is_unbounded(module, at)).collect();
+        sorted.sort_by_key(|(_, placed)| placed.offset);
+
+        let as_words = |bytes: Range<u32>, has_rows: bool| {
+            if has_rows { bytes.start / ROW * ROW..align_up(bytes.end, ROW) } else { bytes }
+        };
+        let mut pieces: Vec<Piece> = Vec::with_capacity(sorted.len());
+        for (position, &(at, placed)) in sorted.iter().enumerate() {
+            let next = sorted.get(position + 1).map_or(u32::MAX, |(_, next)| next.offset);
+            let typed = self.fit_member(module, &originals[at], placed, next, room);
+            let bytes = placed.offset..if is_unbounded(module, at) { u32::MAX } else { placed.end() };
+            let bytes = as_words(bytes, typed.is_none() && self.has_rows());
+            let mut piece = Piece { bytes, held: position..position + 1, typed };
+            // Words take in whatever shares a row with them.
+            while let Some(earlier) = pieces.pop_if(|earlier| earlier.bytes.end > piece.bytes.start) {
+                let bytes = earlier.bytes.start.min(piece.bytes.start)..earlier.bytes.end.max(piece.bytes.end);
+                piece = Piece {
+                    bytes: as_words(bytes, self.has_rows()),
+                    held: earlier.held.start..piece.held.end,
+                    typed: None,
+                };
+            }
+            pieces.push(piece);
+        }
+
+        let rules = self.rules(room);
+        let mut fitted = Fitted {
+            members: Vec::with_capacity(pieces.len()),
+            fields: vec![Field::Absent; originals.len()],
+            is_same: true,
+        };
+        let (mut cursor, mut offsets, mut states_offsets) = (0, SmallVec::<[u32; 8]>::new(), false);
+        for Piece { bytes, held, typed } in pieces {
+            let held = &sorted[held];
+            let (mut member, shape, layout) = typed.map_or_else(
+                || {
+                    let member = self.words(module, held.iter().map(|&(at, _)| &originals[at]), bytes.clone());
+                    let layout = module.layout(member.ty, rules);
+                    (member, None, layout)
+                },
+                |(member, shape, layout)| (member, Some(shape), layout),
+            );
+            if has_offsets && rules.place(cursor, layout) != bytes.start {
+                (member.qualifiers.offset, states_offsets) = (Some(bytes.start), true);
+            } else {
+                self.pad(module, &mut fitted.members, &member, cursor..bytes.start, |cursor| {
+                    rules.place(cursor, layout)
+                });
+            }
+            let index = fitted.members.len() as u32;
+            for &(at, placed) in held {
+                fitted.fields[at] = match shape.clone() {
+                    Some(shape) => Field::Typed(index, shape),
+                    None => Field::Words { member: index, offset: placed.offset - bytes.start, rules: placed.rules },
+                };
+            }
+            fitted.members.push(member);
+            offsets.push(bytes.start);
+            cursor = bytes.start.saturating_add(layout.size);
+        }
+        if states_offsets && self.is_hlsl() {
+            // FXC wants `packoffset` on every member or on none.
+            fitted.members.iter_mut().zip(offsets).for_each(|(member, offset)| member.qualifiers.offset = Some(offset));
+        }
+        if let Some((stride, last)) = room.stride.zip(fitted.members.last().cloned()) {
+            let alignment =
+                module.place_members(&fitted.members, rules).map(|it| it.layout.alignment).max().unwrap_or(1);
+            let padded = |size| rules.stride(Layout { size, alignment, array_stride: None, matrix_stride: None });
+            self.pad(module, &mut fitted.members, &last, cursor..stride, padded);
+        }
+        let order = |member: &Member| member.qualifiers.matrix_order.unwrap_or(MatrixOrder::ColumnMajor);
+        fitted.is_same = fitted.members.len() == originals.len()
+            && fitted.fields.iter().zip(&originals).enumerate().all(|(at, (field, original))| {
+                matches!(*field, Field::Typed(index, Shape::Same) if index as usize == at)
+                    && original.qualifiers.offset.or(original.qualifiers.align).is_none()
+                    && order(original) == order(&fitted.members[at])
+            });
+        fitted
+    }
+
+    /// A member of plain words for `bytes`, named after those that it holds.
+    fn words<'a>(&mut self, module: &mut Module, held: impl Iterator<Item = &'a Member>, bytes: Range<u32>) -> Member {
+        self.has_words = true;
+        let held: SmallVec<[&Member; 4]> = held.collect();
+        let scalars = held.iter().fold(Scalars::empty(), |scalars, member| scalars | scalars_in(module, member.ty));
+        let mut present = Scalar::ALL.into_iter().filter(|&scalar| scalars.has(scalar));
+        let narrowest = present.clone().min_by_key(|scalar| scalar.bits()).unwrap_or(Scalar::U32);
+        let scalar = match (present.next(), present.next()) {
+            (Some(only), None) if only != Scalar::Bool && (only.bits() == 32 || !self.has_rows()) => only,
+            _ if narrowest.bits() < 32 && !self.has_rows() => narrowest.unsigned(),
+            _ => Scalar::U32,
+        };
+        let (element, size) =
+            if self.has_rows() { (TypeId::vector(scalar, 4), ROW) } else { (TypeId::of(scalar), scalar.bits() / 8) };
+        let ty = match bytes.len() as u32 / size {
+            _ if bytes.end == u32::MAX => module.types.intern(Type::Array(element, ArraySize::Runtime)),
+            1 if self.has_rows() => element,
+            count => module.types.array(element, count),
+        };
+        let mut name = held[0].name;
+        for other in &held[1..] {
+            let suffix = module[other.name].to_owned();
+            name = suffixed(module, name, &suffix);
+        }
+        let flags = held.iter().fold(Flags::MEMORY, |flags, member| flags & member.qualifiers.flags);
+        let qualifiers = Qualifiers { flags, ..Qualifiers::default() };
+        Member { qualifiers, comments: held[0].comments, ..Member::new(name, ty, held[0].span) }
+    }
+
+    /// Adds padding from the start of `gap` on, until what `lands` makes of the cursor is its end.
+    fn pad(
+        &self,
+        module: &mut Module,
+        members: &mut Vec<Member>,
+        like: &Member,
+        gap: Range<u32>,
+        lands: impl Fn(u32) -> u32,
+    ) {
+        let mut cursor = gap.start;
+        while lands(cursor) < gap.end {
+            let left = gap.end - cursor;
+            let (element, size, count) = match alignment_of(cursor).min(1 << left.ilog2()) {
+                1 => (TypeId::of(Scalar::U8), 1, 1),
+                2 => (TypeId::of(Scalar::U16), 2, 1),
+                _ if !self.has_rows() => (TypeId::FLOAT, 4, left / 4),
+                4 => (TypeId::FLOAT, 4, 1),
+                8 => (TypeId::VEC2, 8, 1),
+                _ => (TypeId::VEC4, ROW, left / ROW),
+            };
+            let ty = if count == 1 { element } else { module.types.array(element, count) };
+            let name = suffixed(module, like.name, &format!("pad{cursor}"));
+            let qualifiers = Qualifiers { flags: like.qualifiers.flags & Flags::MEMORY, ..Qualifiers::default() };
+            members.push(Member { qualifiers, ..Member::new(name, ty, like.span) });
+            cursor += size * count;
+        }
+    }
+}
+
+/// The order of the first matrix inside a `ty`.
+fn first_order(module: &Module, ty: TypeId, rules: Rules) -> Option<MatrixOrder> {
+    match module.types.get(module.types.innermost(ty)) {
+        Type::Struct(id) => {
+            module[id].members.iter().find_map(|member| first_order(module, member.ty, rules.within(member)))
+        }
+        _ => module.types.innermost(ty).is_matrix().then_some(rules.order),
+    }
+}
+
+fn scalars_in(module: &Module, ty: TypeId) -> Scalars {
+    match module.types.get(module.types.innermost(ty)) {
+        Type::Numeric(scalar, _) => Scalars::of(&[scalar]),
+        Type::Struct(id) => {
+            module[id].members.iter().fold(Scalars::empty(), |all, member| all | scalars_in(module, member.ty))
+        }
+        _ => Scalars::of(&[Scalar::U64]),
+    }
+}

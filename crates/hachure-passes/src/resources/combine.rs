@@ -1,0 +1,149 @@
+//! Gives OpenGL one combined sampler for each texture and sampler that are used together.
+//!
+//! A texture's first pair has the texture's name and binding. Others are named `texture_sampler`.
+
+use hachure_ir::{
+    Editor, ExprId, ExprKind, Flags, Item, Module, Op, Origin, Rewrite, Storage, Target, TextureClass, TextureType,
+    Type, VariableId,
+};
+use hachure_source::Result;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{innermost, items, suffixed};
+use crate::Lowering;
+
+pub fn run(lowering: &mut Lowering) -> Result<()> {
+    let module = &mut *lowering.module;
+    if !matches!(lowering.target, Target::Glsl(_)) || !module.types.iter().any(|(_, ty)| is_half(ty)) {
+        return Ok(());
+    }
+    // Sampling comes first, so that fetches and queries can borrow a pair rather than take up a texture unit.
+    let mut uses = Vec::new();
+    for function in module.definitions() {
+        module.walk_block(&module[function].body, &mut |expr| uses.extend(Halves::of(module, expr)));
+    }
+    let mut pairs = Pairs::default();
+    for halves in uses {
+        pairs.variable(module, halves.texture, Some((halves.sampler, halves.shadow)));
+    }
+    module.rewrite(&mut pairs)?;
+    for id in module.globals().collect::<Vec<_>>() {
+        if separate(module, id).is_some() && !pairs.0.contains_key(&id) {
+            pairs.variable(module, id, None);
+        }
+    }
+    items::expand(module, |module, item, items| match item {
+        Item::Variable(id) if is_half(innermost(module, module[id].ty)) => {
+            items.extend(pairs.0.get(&id).into_iter().flatten().map(|pair| Item::Variable(pair.variable)));
+        }
+        _ => items.push(item),
+    });
+    Ok(())
+}
+
+fn is_half(ty: Type) -> bool {
+    matches!(
+        ty,
+        Type::Sampler | Type::ComparisonSampler | Type::Texture(TextureType { class: TextureClass::Separate, .. })
+    )
+}
+
+fn separate(module: &Module, id: VariableId) -> Option<TextureType> {
+    let texture = module.types.as_texture(module.types.innermost(module[id].ty));
+    texture.filter(|texture| texture.class == TextureClass::Separate && module[id].storage == Storage::Uniform)
+}
+
+/// The globals that an [`Op::Combine`] puts together.
+struct Halves {
+    texture: VariableId,
+    sampler: VariableId,
+    shadow: bool,
+}
+
+impl Halves {
+    fn of(module: &Module, expr: ExprId) -> Option<Self> {
+        let ExprKind::Intrinsic(Op::Combine, list) = module[expr].kind else { return None };
+        let (texture, sampler) = (module.root_variable(module[list][0])?, module.root_variable(module[list][1])?);
+        Some(Self { texture, sampler, shadow: module.types.as_texture(module.ty(expr))?.shadow })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Pair {
+    /// The sampler, and whether it compares.
+    sampler: Option<(VariableId, bool)>,
+    variable: VariableId,
+}
+
+/// The pairs of each texture.
+#[derive(Default)]
+struct Pairs(FxHashMap<VariableId, SmallVec<[Pair; 2]>>);
+
+impl Pairs {
+    /// The combined sampler for a pair. With no sampler, any that doesn't compare will do.
+    fn variable(
+        &mut self,
+        module: &mut Module,
+        texture: VariableId,
+        sampler: Option<(VariableId, bool)>,
+    ) -> VariableId {
+        let pairs = self.0.entry(texture).or_default();
+        let serves =
+            |pair: &&Pair| pair.sampler == sampler || sampler.is_none() && pair.sampler.is_some_and(|it| !it.1);
+        if let Some(pair) = pairs.iter().find(serves) {
+            return pair.variable;
+        }
+        let mut variable = module[texture].clone();
+        if let Some(separate) = separate(module, texture) {
+            let shadow = sampler.is_some_and(|(_, shadow)| shadow);
+            let combined = TextureType { class: TextureClass::Combined, shadow, components: 4, ..separate };
+            let mut ty = module.types.intern(Type::Texture(combined));
+            if let Some((sampler, _)) = sampler {
+                ty = module.types.with_innermost(module[sampler].ty, ty);
+            }
+            variable.ty = module.types.with_innermost(variable.ty, ty);
+        }
+        if !pairs.is_empty() {
+            let suffix = sampler.map_or("texels", |(sampler, _)| &module[module[sampler].name]).to_owned();
+            variable.name = suffixed(module, variable.name, &suffix);
+            variable.source_name = suffixed(module, variable.source_name, &suffix);
+            variable.qualifiers.flags |= Flags::GENERATED;
+            variable.qualifiers.binding = None;
+        }
+        variable.origin = Some(Origin::Pair(texture, sampler.map(|(sampler, _)| sampler)));
+        let variable = module.variables.push(variable);
+        pairs.push(Pair { sampler, variable });
+        variable
+    }
+
+    /// What stands for a texture, or for a texture with its sampler.
+    fn combined(&mut self, editor: &mut Editor<'_>, halves: &[ExprId], shadow: bool) -> Result<Option<ExprId>> {
+        let mut paths = halves.iter().filter_map(|&half| items::subscripts(editor, half));
+        let (Some((texture, mut indices)), sampler) = (paths.next(), paths.next()) else { return Ok(None) };
+        let variable = self.variable(editor, texture, sampler.as_ref().map(|&(id, _)| (id, shadow)));
+        indices.extend(sampler.into_iter().flat_map(|(_, indices)| indices));
+        for index in &mut indices {
+            *index = editor.visit(self, *index)?;
+        }
+        // A borrowed pair may be one for each of an array of samplers.
+        while indices.len() < editor.types.dimensions(editor[variable].ty).count() {
+            indices.push(editor.int(0));
+        }
+        Ok(Some(items::subscripted(editor, variable, &indices)))
+    }
+}
+
+impl Rewrite for Pairs {
+    fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
+        let Some(texture) = editor.types.as_texture(editor.ty(expr)) else { return Ok(None) };
+        match editor[expr].kind {
+            ExprKind::Intrinsic(Op::Combine, halves) => {
+                let halves = editor.arguments(halves);
+                self.combined(editor, &halves, texture.shadow)
+            }
+            _ if texture.class == TextureClass::Separate => self.combined(editor, &[expr], false),
+            _ => Ok(None),
+        }
+    }
+}

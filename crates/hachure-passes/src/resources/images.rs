@@ -1,0 +1,113 @@
+//! Gives a format to the storage images that need one: those with atomics, and all of them in ESSL.
+//!
+//! Other images stay without, which suits whatever format the host binds.
+
+use hachure_ir::{
+    ExprKind, Flags, ImageFormat, Module, Scalar, Storage, Target, TextureClass, TextureOp, TextureType, Type,
+    VariableId,
+};
+use hachure_source::{Diagnostic, GlslVersion, Result};
+
+use super::innermost;
+use crate::Lowering;
+
+/// What code does with an image.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    reads: bool,
+    writes: bool,
+    atomics: bool,
+}
+
+pub fn run(lowering: &mut Lowering) -> Result<()> {
+    let is_es = matches!(lowering.target, Target::Glsl(version) if version.is_es());
+    let module = &*lowering.module;
+    let image = |id: VariableId| match innermost(module, module[id].ty) {
+        Type::Texture(image) if image.class == TextureClass::Storage && module[id].storage == Storage::Uniform => {
+            Some((id, image))
+        }
+        _ => None,
+    };
+    if lowering.target.dialect().is_none() {
+        return Ok(());
+    }
+    let lacks_something = |&(id, _): &(VariableId, _)| is_es || module[id].qualifiers.format.is_none();
+    let images: Vec<_> = module.globals().filter_map(image).filter(lacks_something).collect();
+    if images.is_empty() {
+        return Ok(());
+    }
+    let uses = uses(module);
+    for (id, image) in images {
+        let (uses, variable) = (uses[id.index()], &mut lowering.module[id]);
+        let (qualifiers, span) = (&mut variable.qualifiers, variable.span);
+        let is_guessed = qualifiers.format.is_none() && is_es && !uses.atomics;
+        if is_es || uses.atomics {
+            let components = if uses.atomics { 1 } else { image.components };
+            qualifiers.format.get_or_insert(guess(TextureType { components, ..image }, qualifiers.flags));
+        }
+        let is_one_word = matches!(qualifiers.format, Some(ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui));
+        if (is_es && !is_one_word || qualifiers.format.is_none())
+            && !qualifiers.flags.intersects(Flags::READ_ONLY | Flags::WRITE_ONLY)
+        {
+            qualifiers.flags.set(Flags::WRITE_ONLY, !uses.reads);
+            qualifiers.flags.set(Flags::READ_ONLY, uses.reads && !uses.writes);
+            if is_es && uses.reads && uses.writes {
+                let what = "reading and writing one image, unless its texels are a single 32-bit number";
+                return Err(lowering.unsupported(span, what, Target::Glsl(GlslVersion::desktop(450))));
+            }
+        }
+        if let Some(format) = qualifiers.format.filter(|_| is_guessed && (uses.reads || uses.writes)) {
+            let message =
+                format!("ESSL needs a format for this image, so the host must bind it as `{}`", format.word());
+            lowering.warnings.push(*Diagnostic::warning(span, message));
+        }
+    }
+    Ok(())
+}
+
+/// The uses of each variable. An image that is passed to a function may be used in any way that the parameter allows.
+fn uses(module: &Module) -> Vec<Uses> {
+    let mut all = vec![Uses::default(); module.variables.len()];
+    let mut note = |image, uses: Uses| {
+        if let Some(known) = module.root_variable(image).map(|id| &mut all[id.index()]) {
+            known.reads |= uses.reads || uses.atomics;
+            known.writes |= uses.writes || uses.atomics;
+            known.atomics |= uses.atomics;
+        }
+    };
+    for function in module.definitions() {
+        module.walk_block(&module[function].body, &mut |expr| match module[expr].kind {
+            ExprKind::Texture(op, _, list) => {
+                let atomics = matches!(op, TextureOp::Atomic(_));
+                note(module[list][0], Uses { reads: op == TextureOp::Load, writes: op == TextureOp::Store, atomics });
+            }
+            ExprKind::Call(callee, list) => {
+                for (&parameter, &argument) in module[callee].parameters.iter().zip(&module[list]) {
+                    let allows = |flag| !module[parameter].is(flag);
+                    note(
+                        argument,
+                        Uses { reads: allows(Flags::WRITE_ONLY), writes: allows(Flags::READ_ONLY), atomics: false },
+                    );
+                }
+            }
+            _ => {}
+        });
+    }
+    all
+}
+
+/// The format of ESSL that is nearest to an HLSL element type.
+fn guess(image: TextureType, flags: Flags) -> ImageFormat {
+    use ImageFormat::*;
+    let (one, four) = match image.scalar {
+        _ if flags.contains(Flags::UNORM) => (Rgba8, Rgba8),
+        _ if flags.contains(Flags::SNORM) => (Rgba8Snorm, Rgba8Snorm),
+        Scalar::I64 => (R64i, R64i),
+        Scalar::U64 => (R64ui, R64ui),
+        Scalar::F16 => (Rgba16f, Rgba16f),
+        scalar if scalar.is_signed() => (R32i, Rgba32i),
+        scalar if scalar.is_unsigned() => (R32ui, Rgba32ui),
+        _ => (R32f, Rgba32f),
+    };
+    if image.components == 1 { one } else { four }
+}

@@ -1,0 +1,342 @@
+//! Leaves resources only where the target can have them: in globals, and in the parameters that can hold one.
+//!
+//! Resources leave their structs to become globals of their own. The pass then follows which resource each local, static,
+//! parameter and result holds, as a [handle], and writes that wherever it is used. A function gets one version for each
+//! set of resources that it is called with.
+
+mod anatomy;
+mod calls;
+mod flow;
+mod handle;
+mod need;
+
+use hachure_ir::{
+    Editor, ExprId, ExprKind, Exprs, Flags, Item, Module, Op, Rewrite, Stmt, StmtKind, Storage, Variable, VariableId,
+};
+use hachure_source::Result;
+use rustc_hash::FxHashMap;
+
+use self::{
+    anatomy::{Anatomy, Leaf},
+    calls::Versions,
+    flow::Held,
+    need::Policy,
+};
+use super::items;
+use crate::Lowering;
+
+pub fn run(lowering: &mut Lowering) -> Result<()> {
+    let module = &mut *lowering.module;
+    let Some(policy) = Policy::if_needed(module, lowering.target) else { return Ok(()) };
+    let mut resolver = Resolver {
+        anatomy: Anatomy::divide(module),
+        policy,
+        globals: FxHashMap::default(),
+        frame: Frame::default(),
+        versions: Versions::default(),
+        index_globals: Vec::new(),
+    };
+    resolver.resolve(module)?;
+    resolver.list_items(module);
+    Ok(())
+}
+
+/// A value of a type that holds resources.
+struct Value {
+    /// What is left without them.
+    data: Option<ExprId>,
+    /// One handle for each [`Leaf`].
+    handles: Exprs,
+}
+
+/// What is known in the function being rewritten.
+#[derive(Default)]
+struct Frame {
+    held: Held,
+    /// What was held at each `break` and `continue` of the open loops.
+    jumps: Vec<Held>,
+    /// For each open loop, what was held before it and how many jumps there were.
+    loops: Vec<(Held, usize)>,
+    /// What was held where the function returns.
+    returned: Option<Held>,
+    /// The handles that it returns.
+    result: Exprs,
+    /// In a version of a function, its own variable for each of the original's.
+    renamed: Option<FxHashMap<VariableId, VariableId>>,
+}
+
+struct Resolver {
+    anatomy: Anatomy,
+    policy: Policy,
+    /// The handles of the globals that never change.
+    globals: FxHashMap<VariableId, Exprs>,
+    frame: Frame,
+    versions: Versions,
+    /// Globals for the indices of handles that outlive the scope where they were computed.
+    index_globals: Vec<VariableId>,
+}
+
+impl Resolver {
+    fn resolve(&mut self, module: &mut Module) -> Result<()> {
+        for id in module.globals().collect::<Vec<_>>() {
+            if module[id].storage != Storage::Private && self.anatomy.holds(module, module[id].ty) {
+                let leaves = self.anatomy.leaves(module, module[id].ty);
+                let own = |leaf: &Leaf| {
+                    let variable = if leaf.path.is_empty() { id } else { leaf_variable(module, id, leaf) };
+                    module.variable(variable)
+                };
+                self.globals.insert(id, leaves.iter().map(own).collect());
+            }
+        }
+        let items = module.items.clone();
+        let editor = &mut Editor::new(module);
+        // Statics come first, since a version may be made of a function that stands below them.
+        for &item in &items {
+            if let Item::Variable(id) = item
+                && editor[id].storage == Storage::Private
+            {
+                self.initialize_static(editor, id)?;
+            }
+        }
+        let statics = self.frame.held.clone();
+        for item in items {
+            if let Item::Function(id) = item
+                && !self.needs_versions(editor, id)
+            {
+                self.frame = Frame { held: statics.clone(), ..Frame::default() };
+                editor.visit_function(self, id)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn initialize_static(&mut self, editor: &mut Editor<'_>, id: VariableId) -> Result<()> {
+        editor.span = editor[id].span;
+        if !self.anatomy.holds(editor, editor[id].ty) {
+            editor[id].initializer = editor[id].initializer.map(|value| editor.visit(self, value)).transpose()?;
+            return Ok(());
+        }
+        let handles = self.initialize(editor, id)?;
+        let mut changes =
+            |part: ExprId| matches!(editor[part].kind, ExprKind::Variable(id) if !editor[id].storage.is_unchanging());
+        if handles.iter().any(|&handle| {
+            items::subscripts(editor, handle)
+                .is_some_and(|(_, indices)| indices.iter().any(|&index| editor.any(index, &mut changes)))
+        }) {
+            return Err(handle::undecided(editor));
+        }
+        if self.policy.assigns_statics {
+            self.frame.held.insert(id, handles)
+        } else {
+            self.globals.insert(id, handles)
+        };
+        Ok(())
+    }
+
+    /// Leaves the data in a variable's initializer, and returns the handles.
+    fn initialize(&mut self, editor: &mut Editor<'_>, id: VariableId) -> Result<Exprs> {
+        let Some(initializer) = editor[id].initializer else { return Ok(self.unset(editor, id)) };
+        let value = self.value(editor, initializer)?;
+        editor[id].initializer = value.data;
+        Ok(value.handles)
+    }
+
+    fn unset(&self, module: &mut Module, id: VariableId) -> Exprs {
+        self.anatomy.leaves(module, module[id].ty).iter().map(|leaf| handle::unset(module, leaf.ty)).collect()
+    }
+
+    fn list_items(&self, module: &mut Module) {
+        items::expand(module, |module, item, items| match item {
+            Item::Struct(id) if self.anatomy.is_emptied(module, id) => {}
+            Item::Variable(id) if self.anatomy.holds(module, module[id].ty) => {
+                items.extend(self.anatomy.has_data(module, module[id].ty).then_some(item));
+                if module[id].storage != Storage::Private {
+                    let leaves = self.globals[&id].iter().filter_map(|&handle| module.root_variable(handle));
+                    items.extend(leaves.map(Item::Variable));
+                }
+            }
+            Item::Function(id) if self.needs_versions(module, id) => {
+                items.extend(self.versions.of(id).map(Item::Function))
+            }
+            Item::Prototype(id) if self.needs_versions(module, id) => {
+                items.extend(self.versions.of(id).map(Item::Prototype));
+            }
+            _ => items.push(item),
+        });
+        let Some(first_code) = module.items.iter().position(|&item| items::is_code(module, item)) else { return };
+        let first_code = module.comments.start_of_last_run(&module.items[..first_code]);
+        // A version names its caller's resources, which may be declared below it.
+        let is_passed = |item: &Item| matches!(*item, Item::Variable(id) if self.versions.names(id));
+        if let Some(last) = module.items.iter().rposition(is_passed).filter(|&last| last > first_code) {
+            items::hoist_declarations(module, first_code..last + 1);
+        }
+        module.items.splice(first_code..first_code, self.index_globals.iter().copied().map(Item::Variable));
+    }
+
+    /// The variable that stands for `id` in the function being rewritten.
+    fn own(&self, id: VariableId) -> VariableId {
+        self.frame.renamed.as_ref().and_then(|renamed| renamed.get(&id)).copied().unwrap_or(id)
+    }
+
+    /// Rewrites an expression of any type.
+    fn value(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Value> {
+        let ty = editor.ty(expr);
+        if !self.anatomy.holds(editor, ty) {
+            return Ok(Value { data: Some(editor.visit(self, expr)?), handles: Exprs::new() });
+        }
+        let has_data = self.anatomy.has_data(editor, ty);
+        Ok(match editor[expr].kind {
+            ExprKind::Variable(id) => {
+                let id = self.own(id);
+                let variable = editor.variable(id);
+                let handles = self.frame.held.get(&id).or_else(|| self.globals.get(&id)).cloned();
+                Value {
+                    data: has_data.then_some(variable),
+                    handles: handles.unwrap_or_else(|| [variable].into_iter().collect()),
+                }
+            }
+            ExprKind::Member(base, index) => self.member(editor, base, index)?,
+            ExprKind::Index(base, index) => {
+                let (Value { data, handles }, index) = (self.value(editor, base)?, editor.visit(self, index)?);
+                let handles = handles.iter().map(|&array| handle::element(editor, array, index)).collect();
+                Value { data: data.map(|array| editor.index(array, index)), handles }
+            }
+            ExprKind::Zero => {
+                let leaves = self.anatomy.leaves(editor, ty);
+                let handles = leaves.iter().map(|leaf| handle::unset(editor, leaf.ty)).collect();
+                Value { data: has_data.then_some(expr), handles }
+            }
+            ExprKind::Construct(list) => {
+                let parts: Vec<Value> =
+                    editor.arguments(list).iter().map(|&part| self.value(editor, part)).collect::<Result<_>>()?;
+                let data: Exprs = parts.iter().filter_map(|part| part.data).collect();
+                let handles = if editor.types.as_array(ty).is_some() {
+                    let leaves = self.anatomy.leaves(editor, ty);
+                    let across = |at: usize| parts.iter().map(|part| part.handles[at]).collect::<Exprs>();
+                    leaves.iter().enumerate().map(|(at, leaf)| editor.construct(leaf.ty, &across(at))).collect()
+                } else {
+                    parts.into_iter().flat_map(|part| part.handles).collect()
+                };
+                Value { data: has_data.then(|| editor.construct(ty, &data)), handles }
+            }
+            ExprKind::Select(condition, accept, reject) => {
+                if let Some(known) = editor[condition].is_constant().then(|| editor.fold(condition)).flatten() {
+                    let holds = editor.as_literal(known).is_some_and(|value| value.as_bool());
+                    return self.value(editor, if holds { accept } else { reject });
+                }
+                let condition = editor.visit(self, condition)?;
+                let (accept, reject) = (self.value(editor, accept)?, self.value(editor, reject)?);
+                let pairs = accept.handles.iter().zip(&reject.handles);
+                Value {
+                    handles: pairs.map(|(&a, &b)| handle::select(editor, condition, a, b)).collect(),
+                    data: accept.data.zip(reject.data).map(|(a, b)| editor.select(condition, a, b)),
+                }
+            }
+            ExprKind::Call(..) => self.call(editor, expr)?,
+            ExprKind::Intrinsic(Op::NonUniform, arguments) if has_data => self.value(editor, editor[arguments][0])?,
+            _ => Value { data: None, handles: [editor.visit_operands(self, expr)?].into_iter().collect() },
+        })
+    }
+
+    fn member(&mut self, editor: &mut Editor<'_>, base: ExprId, index: u32) -> Result<Value> {
+        let part = self.anatomy.part(editor, editor.ty(base), index).ok_or_else(|| handle::undecided(editor))?;
+        let whole = self.value(editor, base)?;
+        let data = whole.data.zip(part.data).map(|(base, index)| editor.member(base, index));
+        Ok(Value { data, handles: whole.handles[part.leaves].into() })
+    }
+
+    fn declare(&mut self, editor: &mut Editor<'_>, mut id: VariableId) -> Result<Option<VariableId>> {
+        if let Some(renamed) = &mut self.frame.renamed {
+            let copy = editor[id].clone();
+            let copy = editor.variables.push(copy);
+            renamed.insert(std::mem::replace(&mut id, copy), copy);
+        }
+        if !self.anatomy.holds(editor, editor[id].ty) {
+            return Ok(Some(id));
+        }
+        let handles = self.initialize(editor, id)?;
+        let handles = self.settle(editor, &handles, Storage::Local);
+        self.frame.held.insert(id, handles);
+        if self.anatomy.has_data(editor, editor[id].ty) {
+            editor.emit(StmtKind::Declare(id));
+        }
+        Ok(None)
+    }
+}
+
+impl Rewrite for Resolver {
+    fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
+        let value = match editor[expr].kind {
+            _ if self.anatomy.holds(editor, editor.ty(expr)) => self.value(editor, expr)?,
+            ExprKind::Variable(id) if self.own(id) != id => return Ok(Some(editor.variable(self.own(id)))),
+            ExprKind::Member(base, index) if self.anatomy.part(editor, editor.ty(base), index).is_some() => {
+                self.member(editor, base, index)?
+            }
+            ExprKind::Call(function, _) if self.needs_versions(editor, function) => self.call(editor, expr)?,
+            _ => return Ok(None),
+        };
+        editor.span = editor[expr].span;
+        value.data.map(Ok).or_else(|| Some(handle::usable(editor, *value.handles.first()?))).transpose()
+    }
+
+    fn enter_statement(&mut self, editor: &mut Editor<'_>, mut statement: Stmt) -> Result<Option<Stmt>> {
+        match statement.kind {
+            StmtKind::Declare(id) => {
+                return Ok(self.declare(editor, id)?.map(|id| Stmt { kind: StmtKind::Declare(id), ..statement }));
+            }
+            StmtKind::Assign { target, value, .. } if self.anatomy.holds(editor, editor.ty(target)) => {
+                let (place, value) = (self.value(editor, target)?, self.value(editor, value)?);
+                let handles = self.settle(editor, &value.handles, Storage::Private);
+                self.assign(editor, target, handles)?;
+                if let Some((target, value)) = place.data.zip(value.data) {
+                    editor.push(Stmt { kind: StmtKind::assign(target, value), ..statement });
+                }
+            }
+            StmtKind::Evaluate(call) if matches!(editor[call].kind, ExprKind::Call(id, _) if self.needs_versions(editor, id)) => {
+                if let Some(call) = self.call(editor, call)?.data.filter(|&call| editor[call].has_effects()) {
+                    editor.push(Stmt { kind: StmtKind::Evaluate(call), ..statement });
+                }
+            }
+            _ => {
+                if !self.control_flow(editor, &mut statement)? {
+                    return Ok(Some(statement));
+                }
+                editor.push(statement);
+            }
+        }
+        Ok(None)
+    }
+
+    fn statement(&mut self, editor: &mut Editor<'_>, statement: Stmt) -> Result<()> {
+        if let StmtKind::Loop(_) = statement.kind {
+            self.leave_loop(editor)?;
+        }
+        editor.push(statement);
+        Ok(())
+    }
+}
+
+/// A new variable for a resource inside `whole`, which is a global or a parameter.
+fn leaf_variable(module: &mut Module, whole: VariableId, leaf: &Leaf) -> VariableId {
+    let (qualifiers, span) = leaf.member.unwrap_or((module[whole].qualifiers, module[whole].span));
+    let path = match leaf.path.strip_prefix('.') {
+        Some(path) if module[whole].is(Flags::ANONYMOUS) => path.to_owned(),
+        _ => [&module[module[whole].source_name], &leaf.path].concat(),
+    };
+    let words: Vec<&str> = path.split(['.', '_']).filter(|word| !word.is_empty()).collect();
+    let name = if leaf.path.is_empty() { module[whole].name } else { module.symbols.intern(&words.join("_")) };
+    let storage = match (module[whole].storage, super::innermost(module, leaf.ty)) {
+        (storage @ Storage::Parameter(_), _) => storage,
+        (_, hachure_ir::Type::Struct(id))
+            if !matches!(module[id].kind, hachure_ir::StructKind::Buffer(_, hachure_ir::BufferForm::Constant)) =>
+        {
+            Storage::Buffer
+        }
+        _ => Storage::Uniform,
+    };
+    let mut variable = Variable::new(name, leaf.ty, storage, span);
+    variable.source_name = module.symbols.intern(&path);
+    variable.qualifiers = qualifiers;
+    variable.qualifiers.flags.set(Flags::GENERATED, !leaf.path.is_empty());
+    module.variables.push(variable)
+}

@@ -1,0 +1,35 @@
+//! Turns a subpass input into a texture that is read at the fragment's own position, for OpenGL.
+
+use hachure_ir::{BuiltIn, Dimension, Scalar, Storage, Target, TextureCall, TextureOp, TextureType, Type, TypeId};
+use hachure_source::Result;
+
+use super::innermost;
+use crate::Lowering;
+
+pub fn run(lowering: &mut Lowering) -> Result<()> {
+    let module = &mut *lowering.module;
+    let is_subpass = |ty: Type| matches!(ty, Type::Texture(TextureType { dimension: Dimension::Subpass, .. }));
+    if !matches!(lowering.target, Target::Glsl(_)) || !module.types.iter().any(|(_, ty)| is_subpass(ty)) {
+        return Ok(());
+    }
+    for id in module.variables.ids() {
+        if let ty @ Type::Texture(texture) = innermost(module, module[id].ty)
+            && is_subpass(ty)
+        {
+            let texture = module.types.intern(Type::Texture(TextureType { dimension: Dimension::D2, ..texture }));
+            module[id].ty = module.types.with_innermost(module.variables[id].ty, texture);
+            module[id].qualifiers.input_attachment = None;
+        }
+    }
+    let position = module.declare_built_in(BuiltIn::FragCoord, Storage::Input, TypeId::VEC4);
+    module.map_expressions(|editor, expr| {
+        let Some(load @ TextureCall { op: TextureOp::Load, coordinate: None, .. }) = editor.texture_call(expr) else {
+            return Ok(expr);
+        };
+        let position = editor.variable(position);
+        let pixel = editor.components(position, 0, 2);
+        let coordinate = Some(editor.convert(pixel, Scalar::I32));
+        let level = load.sample.is_none().then(|| editor.int(0));
+        Ok(editor.texture(TextureCall { op: TextureOp::Fetch, coordinate, level, ..load }))
+    })
+}
