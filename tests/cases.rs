@@ -11,7 +11,7 @@ use std::{
 };
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths.into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
@@ -28,11 +28,29 @@ fn readable(bytes: &[u8]) -> String {
     }
 }
 
+/// What is run on every shader of the corpus.
+const CORPUS_COMMANDS: [&str; 5] = [
+    "translate --to hlsl50",
+    "translate --to vulkan",
+    "translate --to glsl450",
+    "translate --to essl300",
+    "translate --to essl100",
+];
+
+fn is_in_corpus(case: &Path) -> bool {
+    case.strip_prefix(repository()).is_ok_and(|inside| inside.starts_with("corpus"))
+}
+
+fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
 /// What the `// run:` lines of `case` write, or the output of one that crashed.
 fn transcript(case: &Path) -> Result<String, String> {
     let source = String::from_utf8_lossy(&fs::read(case).unwrap()).into_owned();
     let mut text = String::new();
-    for line in source.lines().filter_map(|line| line.strip_prefix("// run:").or_else(|| line.strip_prefix("# run:"))) {
+    let stated = source.lines().filter_map(|line| line.strip_prefix("// run:").or_else(|| line.strip_prefix("# run:")));
+    for line in stated.chain(CORPUS_COMMANDS.into_iter().filter(|_| is_in_corpus(case))) {
         let out = tempfile::tempdir().unwrap();
         let out_name = out.path().to_str().unwrap();
         let mut words = line.split_whitespace().map(|word| word.replace("{out}", out_name));
@@ -87,10 +105,12 @@ fn main() -> ExitCode {
     if flags.iter().any(|flag| flag == "--list") {
         return ExitCode::SUCCESS;
     }
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases").canonicalize().unwrap();
-    let name = |case: &Path| case.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
-    let mut cases = files_under(&root);
-    cases.retain(|case| case.extension().is_none_or(|extension| extension != "snap"));
+    let root = repository().join("tests/cases");
+    let name = |case: &Path| {
+        case.strip_prefix(&root).or(case.strip_prefix(repository())).unwrap().to_string_lossy().replace('\\', "/")
+    };
+    let mut cases = [files_under(&root), files_under(&repository().join("corpus"))].concat();
+    cases.retain(|case| case.extension().is_none_or(|extension| extension != "snap" && extension != "md"));
     cases.retain(|case| filters.is_empty() || filters.iter().any(|filter| name(case).starts_with(filter)));
 
     let (queue, failures) = (Mutex::new(cases.iter()), Mutex::new(Vec::new()));

@@ -32,7 +32,8 @@ fn cargo() {
     project.write("Cargo.toml", project.read("Cargo.toml").replace("\"../../crates/hachure\"", &library));
     project.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
     let target = concat!(env!("CARGO_TARGET_TMPDIR"), "/example");
-    let cargo_run = || run(&project, env!("CARGO"), &["run", "--offline", "--target-dir", target]);
+    let arguments = ["run", "--offline", "--config", "profile.dev.debug=false", "--target-dir", target];
+    let cargo_run = || run(&project, env!("CARGO"), &arguments);
 
     let text = cargo_run();
     for part in ["#version 300 es", "mix(", "SPIR-V begins with 0x07230203", "the scene takes 192 bytes"] {

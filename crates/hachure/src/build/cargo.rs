@@ -53,6 +53,8 @@ impl Build {
         for path in report.inputs.iter().map(PathBuf::as_path).chain(folders).collect::<BTreeSet<_>>() {
             println!("cargo::rerun-if-changed={}", one_line(files::tidy(Path::new("."), path).display()));
         }
+        // The bindings derive bytemuck's traits in a crate that has such a feature, and most don't.
+        println!("cargo::rustc-check-cfg=cfg(feature, values(\"bytemuck\"))");
         for line in report.render(Severity::Warning, MessageFormat::Short).lines() {
             println!("cargo::warning={}", line.replacen(" warning:", "", 1));
         }
@@ -141,7 +143,7 @@ fn module(folder: &str, units: &[Unit<'_>], records: &[&Record]) -> Result<Strin
         }
         _ = writeln!(
             out,
-            "\n#[doc = {:?}]\n#[allow(dead_code, unused_imports, unexpected_cfgs)]",
+            "\n#[doc = {:?}]\n#[allow(dead_code, unused_imports)]",
             format!("The program `{}`.", program.name)
         );
         _ = writeln!(out, "pub mod {} {{", snake_case(&program.name));
