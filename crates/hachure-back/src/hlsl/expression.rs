@@ -47,7 +47,8 @@ impl Hlsl<'_> {
                 self.dimensions(node.ty, None);
                 self.call(">", &module[arguments][1..]);
             }
-            ExprKind::Construct(_) | ExprKind::Diagonal(_) | ExprKind::Length(_) | ExprKind::Texture(..) => {
+            ExprKind::Diagonal(value) => self.diagonal(node.ty, value, context),
+            ExprKind::Construct(_) | ExprKind::Length(_) | ExprKind::Texture(..) => {
                 self.refuse(node.span, "this expression here");
             }
             _ => self.common_expression(expr, context),
@@ -81,6 +82,23 @@ impl Hlsl<'_> {
                 None => printer.push("0"),
             }
         });
+    }
+
+    /// Writes a matrix with a constant on its diagonal.
+    fn diagonal(&mut self, ty: TypeId, value: ExprId, context: Precedence) {
+        if self.module.as_literal(value) == Some(hachure_ir::Literal::ZERO) {
+            return self.cast(ty, None, context);
+        }
+        self.type_name(ty);
+        self.push("(");
+        self.list(0..ty.components(), |printer, at| {
+            if at / ty.rows() == at % ty.rows() {
+                printer.expression(value, Precedence::Any);
+            } else {
+                printer.push(if ty.is_of(hachure_ir::Scalars::FLOATS) { "0.0" } else { "0" });
+            }
+        });
+        self.push(")");
     }
 
     fn intrinsic(&mut self, expr: ExprId, op: Op, arguments: &[ExprId], context: Precedence) {

@@ -12,6 +12,7 @@ mod hand_down;
 mod hull;
 mod intrinsics;
 mod memory;
+mod overloads;
 mod rays;
 mod semantics;
 mod signature;
@@ -36,6 +37,8 @@ pub fn lower(lowering: &mut Lowering<'_>) -> Result<()> {
     lowering.run("hlsl::checks", checks::run)?;
     lowering.run("hlsl::blocks", blocks::run)?;
     lowering.run("hlsl::entry_and_code", entry_and_code)?;
+    // Parameters have been added until now.
+    lowering.run("hlsl::overloads", overloads::run)?;
     cleanup::finish(lowering)
 }
 
