@@ -74,6 +74,11 @@ impl Writer<'_> {
         self.composite_constant(ty, &parts)
     }
 
+    /// Whether the value of `expr` is known now.
+    pub(super) fn is_known(&mut self, expr: ExprId) -> bool {
+        self.module[expr].is_constant() && self.evaluator.evaluate(expr).is_some()
+    }
+
     /// The constant for `expr`, if its value is known now.
     #[inline]
     pub(super) fn known_constant(&mut self, expr: ExprId) -> Option<Id> {
@@ -115,11 +120,11 @@ impl Writer<'_> {
     }
 
     /// Whether `expr` takes only operations that `OpSpecConstantOp` has in a shader, which are few for floats.
-    fn specializes(&self, expr: ExprId) -> bool {
+    fn specializes(&mut self, expr: ExprId) -> bool {
         let (module, node) = (self.module, &self.module[expr]);
         let is_exact = |it: ExprId| module.ty(it).is_of(Scalars::INTEGERS | Scalars::BOOL);
         let mut fits = match node.kind {
-            _ if node.is_constant() => return module.evaluate(expr).is_some(),
+            _ if node.is_constant() => return self.is_known(expr),
             _ if !node.is_constant_or_specialized() => false,
             ExprKind::Variable(id) => matches!(self.bindings[id.index()], Binding::Constant(_)),
             ExprKind::Length(_) => return true,
@@ -170,7 +175,7 @@ impl Writer<'_> {
                 self.out.name(constant, &self.module[variable.name]);
                 Some(constant)
             }
-            _ if self.module[value].is_constant() && self.evaluator.evaluate(value).is_some() => return false,
+            _ if self.is_known(value) => return false,
             _ => self.constant(value),
         };
         self.bindings[id.index()] = constant.map_or(Binding::Undeclared, Binding::Constant);

@@ -1,8 +1,8 @@
 //! Functions and calls.
 //!
 //! A parameter that is only copied in is passed by value, one that is copied out by a pointer to a temporary, and a
-//! resource by a pointer to itself. An image's format is part of its type, so a function that takes images is written
-//! once for each choice of formats that it is called with.
+//! resource by a pointer to itself. An image's format is part of its type, and the use of a resource that differs
+//! between invocations is decorated. So a function is written once for each mix of those that it is called with.
 
 use hachure_ir::{Direction, ExprId, Flags, FunctionId, Storage, Type, TypeId, VariableId, Writes};
 use rustc_hash::FxHashMap;
@@ -44,8 +44,10 @@ impl Frame {
     }
 }
 
-/// A function, with the forms of the resources that it is given.
-type Instance = (FunctionId, SmallVec<[Form; 2]>);
+/// The form of a resource, and whether it differs between invocations.
+type Resource = (Form, bool);
+/// A function, with the resources that it is given.
+type Instance = (FunctionId, SmallVec<[Resource; 2]>);
 
 /// The functions that have been called.
 #[derive(Default)]
@@ -68,9 +70,9 @@ impl Writer<'_> {
     pub(super) fn write_functions(&mut self, entry: FunctionId) -> Id {
         let entry_id = self.out.id();
         self.write_function(entry, &[], entry_id);
-        while let Some(((function, forms), id)) = self.instances.unwritten.pop().filter(|_| self.out.bound <= MOST_IDS)
+        while let Some(((function, resources), id)) = self.instances.unwritten.pop().filter(|_| self.out.bound <= MOST_IDS)
         {
-            self.write_function(function, &forms, id);
+            self.write_function(function, &resources, id);
         }
         entry_id
     }
@@ -85,18 +87,18 @@ impl Writer<'_> {
         }
     }
 
-    fn write_function(&mut self, function_id: FunctionId, forms: &[Form], id: Id) {
+    fn write_function(&mut self, function_id: FunctionId, resources: &[Resource], id: Id) {
         let (module, function) = (self.module, &self.module[function_id]);
         self.span = function.span;
         let result = self.plain_type(function.result);
         self.require_arithmetic(function.result);
-        let (mut signature, mut parameters, mut forms) = (Words::from_slice(&[result]), Words::new(), forms.iter());
+        let (mut signature, mut parameters, mut resources) = (Words::from_slice(&[result]), Words::new(), resources.iter());
         for &parameter in &function.parameters {
             let (variable, pointer) = (&module[parameter], self.out.id());
             let root = match self.passing(parameter) {
                 Passing::Value => None,
-                Passing::Temporary => Some(Root { pointer, class: StorageClass::Function, form: Form::Plain }),
-                Passing::Handle(class) => Some(Root { pointer, class, form: *forms.next().unwrap_or(&Form::Plain) }),
+                Passing::Temporary => Some(Root::new(pointer, StorageClass::Function, Form::Plain)),
+                Passing::Handle(class) => resources.next().map(|&(form, non_uniform)| Root { pointer, class, form, non_uniform }),
             };
             let ty = self.stored_type(variable.ty, root.map_or(Form::Plain, |root| root.form));
             self.require_arithmetic(variable.ty);
@@ -161,7 +163,7 @@ impl Writer<'_> {
         self.require_arithmetic(ty);
         let (pointer_type, pointer) = (self.pointer_type(StorageClass::Function, pointee), self.out.id());
         self.function.variables.push(Op::Variable, &[pointer_type, pointer, StorageClass::Function as u32]);
-        Place::new(Root { pointer, class: StorageClass::Function, form: Form::Plain }, ty)
+        Place::new(Root::new(pointer, StorageClass::Function, Form::Plain), ty)
     }
 
     /// A new variable that holds no variable of the source.
@@ -196,7 +198,7 @@ impl Writer<'_> {
 
     pub(super) fn call(&mut self, function: FunctionId, arguments: &[ExprId]) -> Id {
         let (module, precise) = (self.module, self.function.precise);
-        let (mut operands, mut forms) = (Words::from_slice(&[0]), SmallVec::new());
+        let (mut operands, mut resources) = (Words::from_slice(&[0]), SmallVec::new());
         let mut copied_out = Vec::new();
         for (&parameter, &argument) in module[function].parameters.iter().zip(arguments) {
             self.function.precise = precise || module[parameter].is(Flags::PRECISE);
@@ -214,14 +216,14 @@ impl Writer<'_> {
                 }
                 Passing::Handle(_) => {
                     let place = self.place(argument);
-                    forms.push(place.root.form);
+                    resources.push((place.root.form, place.root.non_uniform));
                     self.pointer(&place)
                 }
             });
         }
         self.function.precise = precise;
         let Instances { ids, unwritten } = &mut self.instances;
-        operands[0] = *ids.entry((function, forms)).or_insert_with_key(|instance| {
+        operands[0] = *ids.entry((function, resources)).or_insert_with_key(|instance| {
             let id = self.out.id();
             unwritten.push((instance.clone(), id));
             id

@@ -21,10 +21,10 @@ impl Writer<'_> {
             let Item::Variable(id) = item else { continue };
             let variable = &module[id];
             self.span = variable.span;
-            let computed = variable.initializer.is_some_and(|value| !module[value].is_constant());
+            
             let is_needed = match variable.storage {
                 Storage::Constant | Storage::Specialization(_) => self.bind_constant(id),
-                Storage::Private | Storage::Shared => computed,
+                Storage::Private | Storage::Shared => variable.initializer.is_some_and(|value| !self.is_known(value)),
                 _ => variable.qualifiers.built_in.is_none() || variable.qualifiers.xfb_offset.is_some(),
             };
             if is_needed {
@@ -116,7 +116,7 @@ impl Writer<'_> {
             }
             _ => {}
         }
-        let root = Root { pointer, class, form };
+        let root = Root::new(pointer, class, form);
         self.bindings[id.index()] = if is_interface { Binding::Place(root) } else { Binding::Unused(root) };
         root
     }

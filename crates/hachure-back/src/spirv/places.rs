@@ -31,6 +31,14 @@ pub struct Root {
     pub pointer: Id,
     pub class: StorageClass,
     pub form: Form,
+    /// Whether it is in a resource that differs between invocations.
+    pub non_uniform: bool,
+}
+
+impl Root {
+    pub const fn new(pointer: Id, class: StorageClass, form: Form) -> Self {
+        Self { pointer, class, form, non_uniform: false }
+    }
 }
 
 /// A variable or a part of one, whose indices have been evaluated.
@@ -43,15 +51,13 @@ pub struct Place {
     pub ty: TypeId,
     /// The components of that which are meant, if several are.
     swizzle: Option<Swizzle>,
-    /// Whether it is in a resource that differs between invocations.
-    pub non_uniform: bool,
     /// What its address is a multiple of, if it is behind a buffer reference.
     alignment: Option<u32>,
 }
 
 impl Place {
     pub fn new(root: Root, ty: TypeId) -> Self {
-        Self { root, path: Words::new(), ty, swizzle: None, non_uniform: false, alignment: None }
+        Self { root, path: Words::new(), ty, swizzle: None, alignment: None }
     }
 
     /// Moves to a part, which lies at a multiple of `offset()` bytes from here.
@@ -107,7 +113,7 @@ impl Writer<'_> {
                 let mut place = match module.types.get(module.ty(base)) {
                     Type::BufferReference(block) => {
                         let form = Form::Laid(module.block_rules(block));
-                        let root = Root { pointer: self.value(base), class: StorageClass::PhysicalStorageBuffer, form };
+                        let root = Root::new(self.value(base), StorageClass::PhysicalStorageBuffer, form);
                         let stated = if let StructKind::Referenced { alignment, .. } = module[block].kind {
                             alignment
                         } else {
@@ -173,7 +179,7 @@ impl Writer<'_> {
             self.tables.insert(constant, pointer);
             pointer
         });
-        Place::new(Root { pointer, class: StorageClass::Private, form: Form::Plain }, ty)
+        Place::new(Root::new(pointer, StorageClass::Private, Form::Plain), ty)
     }
 
     /// A new place that holds `value`.
@@ -249,7 +255,7 @@ impl Writer<'_> {
         if let Some((_, capability)) = self.indexing_capabilities(place) {
             self.require(Capability::ShaderNonUniform);
             self.require(capability);
-            place.non_uniform = true;
+            place.root.non_uniform = true;
         }
     }
 
@@ -270,7 +276,7 @@ impl Writer<'_> {
         let ty = self.pointer_type(place.root.class, pointee);
         let id = self.out.id();
         self.function.body.push_joined(Op::AccessChain, &[ty, id, place.root.pointer], &place.path);
-        self.diverging(id, place.non_uniform)
+        self.diverging(id, place.root.non_uniform)
     }
 
     /// The operands that say how a load or store is aligned, where one has to.
@@ -314,7 +320,7 @@ impl Writer<'_> {
         let (pointer, stored) = (self.pointer(place), self.stored_type(ty, place.root.form));
         let mut value = self.emit_typed(Op::Load, stored, &Self::access_operands(place, &[pointer]));
         if place.root.class == StorageClass::UniformConstant {
-            self.diverging(value, place.non_uniform);
+            self.diverging(value, place.root.non_uniform);
         }
         if ty.is_of(Scalars::BOOL) && place.root.form != Form::Plain {
             value = self.convert(value, ty.with_scalar(Scalar::U32), ty);

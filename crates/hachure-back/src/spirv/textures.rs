@@ -56,7 +56,7 @@ impl Writer<'_> {
             }
             _ => {
                 let place = self.place(expr);
-                Loaded { id: self.load(&place), form: place.root.form, non_uniform: place.non_uniform }
+                Loaded { id: self.load(&place), form: place.root.form, non_uniform: place.root.non_uniform }
             }
         }
     }
@@ -105,7 +105,7 @@ impl Writer<'_> {
                 let pointer_type = self.pointer_type(StorageClass::Image, scalar);
                 let texel = self.emit_typed(Op::ImageTexelPointer, pointer_type, &[image, coordinate, sample]);
                 let values: Words = call.compare.into_iter().chain(call.value).map(|it| self.value(it)).collect();
-                let texel = self.diverging(texel, place.non_uniform);
+                let texel = self.diverging(texel, place.root.non_uniform);
                 self.atomic_through(texel, op, &values, ty)
             }
             TextureOp::Size | TextureOp::Levels | TextureOp::Samples => {

@@ -7,6 +7,8 @@ mod algebra;
 mod bits;
 mod intrinsics;
 mod operators;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use rustc_hash::FxHashMap;

@@ -2,6 +2,8 @@
 //!
 //! What only one language has, [`ExprKind::Native`] and [`Type::Native`], is taken on trust.
 
+#[cfg(test)]
+mod tests;
 mod types;
 
 use petgraph::{algo::toposort, graph::DiGraph};

@@ -95,7 +95,8 @@ impl Validator<'_> {
             ExprKind::Binary(op, ..) => binary_result(op, first, operands[1]) == Some(ty),
             ExprKind::Select(..) => operands == [TypeId::BOOL, ty, ty],
             ExprKind::Convert(_) => {
-                is_reference(ty) || is_reference(first) || ty.is_numeric() && ty.shape() == first.shape()
+                let is_address = is_reference(ty) || module.types.get(ty) == Type::AccelerationStructure;
+is_address || is_reference(first) || ty.is_numeric() && ty.shape() == first.shape()
             }
             ExprKind::Splat(_) => same_scalar && first.is_scalar() && !ty.is_scalar(),
             ExprKind::Diagonal(_) => same_scalar && first.is_scalar() && ty.is_matrix(),

@@ -21,6 +21,10 @@ const fn basis(built_in: BuiltIn) -> Option<BuiltIn> {
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
+    // A bounding box is a hint that changes no result.
+    if let Some(id) = module.find_built_in(BuiltIn::BoundingBox, Storage::Output) {
+        (module[id].storage, module[id].qualifiers) = (Storage::Private, Default::default());
+    }
     let centres_on_integers = module.modes.switches.contains(&Switch::PixelCenterInteger);
     let views: Vec<(VariableId, BuiltIn)> = module
         .globals()
