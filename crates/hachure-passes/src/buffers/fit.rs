@@ -216,7 +216,16 @@ impl Fitter {
         let mut pieces: Vec<Piece> = Vec::with_capacity(sorted.len());
         for (position, &(at, placed)) in sorted.iter().enumerate() {
             let next = sorted.get(position + 1).map_or(u32::MAX, |(_, next)| next.offset);
-            let typed = self.fit_member(module, &originals[at], placed, next, room);
+            let mut typed = self.fit_member(module, &originals[at], placed, next, room);
+            if let (Some((member, _, layout)), Some(&(_, following))) = (&typed, sorted.get(position + 1))
+                && self.packing == Packing::Cbuffer
+                && ends_in_row_major(module, member)
+            {
+                let end = placed.offset.saturating_add(layout.size);
+                let row_end = align_up(end, ROW);
+                let is_skipped = has_offsets || next == row_end && following.layout.size > row_end - end;
+                typed.take_if(|_| end < row_end && (next < row_end || !is_skipped));
+            }
             let bytes = placed.offset..if is_unbounded(module, at) { u32::MAX } else { placed.end() };
             let bytes = as_words(bytes, typed.is_none() && self.has_rows());
             let mut piece = Piece { bytes, held: position..position + 1, typed };
@@ -342,6 +351,15 @@ impl Fitter {
             members.push(Member { qualifiers, ..Member::new(name, ty, like.span) });
             cursor += size * count;
         }
+    }
+}
+
+/// Whether a member ends in what HLSL calls a `row_major` matrix. DXC's SPIR-V allows nothing else in its last row.
+pub fn ends_in_row_major(module: &Module, member: &Member) -> bool {
+    let ty = module.types.innermost(member.ty);
+    match module.members(ty).last() {
+        Some(last) => ends_in_row_major(module, last),
+        None => ty.is_matrix() && member.qualifiers.matrix_order != Some(MatrixOrder::RowMajor),
     }
 }
 

@@ -2,11 +2,13 @@
 
 use hachure_ir::{
     BufferForm, Comment, Comments, ExprId, ExprKind, Flags, Item, Member, Module, Origin, Packing, Qualifiers, Storage,
-    StructKind, Target, Type, Variable, VariableId,
+    StructId, StructKind, Target, Type, Variable, VariableId,
+    layout::{ROW, align_up},
 };
 use hachure_source::{Placement, Result};
 use smallvec::SmallVec;
 
+use super::fit;
 use crate::{
     Lowering,
     resources::{innermost, items},
@@ -25,7 +27,33 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     }
     let block = gather(module, &uniforms, "Globals", packing, Storage::Uniform);
     module[block].origin = Some(Origin::LooseUniforms);
+    if let Some(id) = module.types.as_struct(module[block].ty).filter(|_| packing == Packing::Cbuffer) {
+        keep_clear_of_matrices(module, id);
+    }
     module.map_expressions(|editor, expr| Ok(as_member(editor, expr)))
+}
+
+/// States the offsets of a `cbuffer`'s members, if one would otherwise lie in the last row of a matrix.
+fn keep_clear_of_matrices(module: &mut Module, block: StructId) {
+    let (members, rules) = (&module[block].members, module.block_rules(block));
+    if !members[..members.len() - 1].iter().any(|member| fit::ends_in_row_major(module, member)) {
+        return;
+    }
+    let (mut cursor, mut offsets) = (0, SmallVec::<[u32; 16]>::new());
+    for member in members {
+        let layout = module.layout(member.ty, rules.within(member));
+        let offset = rules.place(cursor, layout);
+        offsets.push(offset);
+        cursor =
+            align_up(offset.saturating_add(layout.size), if fit::ends_in_row_major(module, member) { ROW } else { 1 });
+    }
+    if !module.place_block(block).map(|placed| placed.offset).eq(offsets.iter().copied()) {
+        module[block]
+            .members
+            .iter_mut()
+            .zip(offsets)
+            .for_each(|(member, offset)| member.qualifiers.offset = Some(offset));
+    }
 }
 
 /// The member that `expr` has become, if it names a variable that was [gathered](gather), and otherwise `expr`.

@@ -1,10 +1,10 @@
 //! Places inside repacked buffers: stepping into them, loading from them and storing to them.
 
 use hachure_ir::{
-    AssignStyle, BinaryOp, Constructs, Editor, ExprId, ExprKind, Exprs, Loop, LoopKind, Module, StmtKind, Storage,
-    Swizzle, TypeId,
+    AssignStyle, BinaryOp, Constructs, Editor, ExprId, ExprKind, Exprs, Loop, LoopKind, Module, Op, Packing, StmtKind,
+    Storage, Swizzle, TypeId, layout::Rules,
 };
-use hachure_source::{Result, bail};
+use hachure_source::Result;
 
 use super::{
     fit::{Field, Shape},
@@ -13,8 +13,6 @@ use super::{
 
 /// An array is copied by a loop if it is larger than this many bytes.
 const MOST_UNROLLED: u32 = 128;
-/// Outside functions there are no loops, and this is the limit.
-const MOST_IN_INITIALIZER: u32 = 1 << 14;
 
 /// A part of a buffer.
 #[derive(Clone)]
@@ -131,16 +129,9 @@ impl Place {
     }
 
     /// The length, if this is an array that a loop should copy.
-    fn looped(&self, editor: &Editor<'_>) -> Result<Option<u32>> {
-        let Some(count) = editor.types.as_array(self.ty).and_then(|(_, size)| size.count()) else { return Ok(None) };
-        let size = match &self.at {
-            At::Words(address) => address.size(editor, self.ty),
-            _ => editor.layout(self.ty, hachure_ir::layout::Rules::new(hachure_ir::Packing::Scalar)).size,
-        };
-        if editor.function.is_none() && size > MOST_IN_INITIALIZER {
-            bail!(editor.span, "this array is too large to be copied out of its buffer anywhere but in a function");
-        }
-        Ok((editor.function.is_some() && size > MOST_UNROLLED).then_some(count))
+    fn looped(&self, module: &Module) -> Option<u32> {
+        let count = module.types.as_array(self.ty)?.1.count()?;
+        (module.layout(self.ty, Rules::new(Packing::Scalar)).size > MOST_UNROLLED).then_some(count)
     }
 
     /// Its value.
@@ -156,7 +147,7 @@ impl Place {
             At::Words(address) if is_leaf(editor, self.ty) => return address.load(editor, self.ty),
             _ => {}
         }
-        if let Some(count) = self.looped(editor)? {
+        if let Some(count) = self.looped(editor) {
             let copy = editor.local("elements", self.ty);
             repeat(editor, count, |editor, index| {
                 let value = self.clone().index(editor, index).load(editor)?;
@@ -186,7 +177,7 @@ impl Place {
             At::Nowhere => {}
             At::Typed(place, Shape::Same) => editor.emit(StmtKind::assign(*place, value)),
             At::Words(address) if is_leaf(editor, self.ty) => address.store(editor, value)?,
-            _ => match self.looped(editor)? {
+            _ => match self.looped(editor) {
                 Some(count) => repeat(editor, count, |editor, index| {
                     let element = editor.index(value, index);
                     self.clone().index(editor, index).store_parts(editor, element)
@@ -225,7 +216,7 @@ fn map_indices(
         ExprKind::Index(base, index) => {
             let base = map_indices(editor, base, replace);
             // The mark has to stay where the buffer is used.
-            if let ExprKind::Intrinsic(op @ hachure_ir::Op::NonUniform, arguments) = editor[index].kind {
+            if let ExprKind::Intrinsic(op @ Op::NonUniform, arguments) = editor[index].kind {
                 let inner = replace(editor, editor[arguments][0]);
                 let ty = editor.ty(inner);
                 ExprKind::Index(base, editor.intrinsic_of(op, &[inner], ty))

@@ -85,7 +85,7 @@ fn drop_storage(lowering: &mut Lowering) -> Result<()> {
             used.get_or_insert(module[expr].span);
         }
     };
-    module.globals().filter_map(|id| module[id].initializer).for_each(|value| module.walk(value, &mut note));
+
     module.definitions().for_each(|id| module.walk_block(&module[id].body, &mut note));
     if let Some(span) = used {
         let able = if version.is_es() { GlslVersion::es(310) } else { GlslVersion::desktop(430) };

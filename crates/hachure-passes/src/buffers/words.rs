@@ -81,11 +81,6 @@ impl Address {
         self.picks = (!picks.iter().copied().eq(0..picks.len() as u8)).then(|| Swizzle::new(&picks));
     }
 
-    /// The size of the `ty` that is here, in bytes.
-    pub fn size(&self, module: &Module, ty: TypeId) -> u32 {
-        module.layout(ty, self.rules).size
-    }
-
     /// The length of the run-time array that is here.
     pub fn length(&self, module: &mut Module, ty: TypeId) -> ExprId {
         let words = if self.is_bytes(module) { module.member(self.memory, 0) } else { self.memory };

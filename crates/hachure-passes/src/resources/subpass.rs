@@ -1,4 +1,4 @@
-//! Turns a subpass input into a texture that is read at the fragment's own position, for OpenGL.
+//! Turns a subpass input into a texture that is read at the fragment's own position, outside Vulkan.
 
 use hachure_ir::{BuiltIn, Dimension, Scalar, Storage, Target, TextureCall, TextureOp, TextureType, Type, TypeId};
 use hachure_source::Result;
@@ -9,7 +9,7 @@ use crate::Lowering;
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
     let is_subpass = |ty: Type| matches!(ty, Type::Texture(TextureType { dimension: Dimension::Subpass, .. }));
-    if !matches!(lowering.target, Target::Glsl(_)) || !module.types.iter().any(|(_, ty)| is_subpass(ty)) {
+    if matches!(lowering.target, Target::Vulkan | Target::Spirv) || !module.types.iter().any(|(_, ty)| is_subpass(ty)) {
         return Ok(());
     }
     for id in module.variables.ids() {

@@ -70,7 +70,7 @@ impl Resolver {
             self.anatomy.holds(module, it.ty) && (is_struct || !self.policy.keeps(module, it.ty, &it.qualifiers))
         };
         let is_root = module.entry == Some(id) || module.modes.patch_function == Some(id);
-        self.policy.assigns_statics && !is_root
+        self.policy.has_statics && !is_root
             || self.anatomy.holds(module, module[id].result)
             || module[id].parameters.iter().any(changes)
     }
@@ -121,7 +121,7 @@ impl Resolver {
         // The indices of the handles that come out can be read only after the call.
         let yields = !version.result.is_empty() || version.outputs.iter().flatten().any(Option::is_some);
         let mut data = Some(call).filter(|_| !is_void || version.result.is_empty());
-        if editor[call].has_effects() && (yields || !editor[expr].has_effects()) && editor.function.is_some() {
+        if editor[call].has_effects() && (yields || !editor[expr].has_effects()) {
             data = (!is_void).then(|| editor.capture(call));
             if is_void {
                 editor.emit(StmtKind::Evaluate(call));

@@ -30,9 +30,6 @@ fn merge_into(module: &mut Module, all: &mut Option<Held>, held: &Held) {
 impl Resolver {
     /// Keeps the present values of the indices in `handles`, in new variables that are `Local` or `Private`.
     pub(super) fn settle(&mut self, editor: &mut Editor<'_>, handles: &[ExprId], storage: Storage) -> Exprs {
-        if editor.function.is_none() {
-            return handles.into();
-        }
         let mut statements = Vec::new();
         let mut keep = |module: &mut Module, index: ExprId| {
             let name = module.symbols.intern("index");

@@ -68,7 +68,7 @@ struct Frame {
 struct Resolver {
     anatomy: Anatomy,
     policy: Policy,
-    /// The handles of the globals that never change.
+    /// The handles of the globals that the host binds.
     globals: FxHashMap<VariableId, Exprs>,
     frame: Frame,
     versions: Versions,
@@ -88,48 +88,22 @@ impl Resolver {
                 self.globals.insert(id, leaves.iter().map(own).collect());
             }
         }
-        let items = module.items.clone();
+        let mut statics = Held::default();
+        for id in module.globals().collect::<Vec<_>>() {
+            if module[id].storage == Storage::Private && self.anatomy.holds(module, module[id].ty) {
+                // An initializer that names a resource has become an assignment in the entry point.
+                if let Some(constant) = module[id].initializer {
+                    module[id].initializer = self.value(&mut Editor::new(module), constant)?.data;
+                }
+                statics.insert(id, self.unset(module, id));
+            }
+        }
+        let functions: Vec<_> = module.definitions().filter(|&id| !self.needs_versions(module, id)).collect();
         let editor = &mut Editor::new(module);
-        // Statics come first, since a version may be made of a function that stands below them.
-        for &item in &items {
-            if let Item::Variable(id) = item
-                && editor[id].storage == Storage::Private
-            {
-                self.initialize_static(editor, id)?;
-            }
+        for id in functions {
+            self.frame = Frame { held: statics.clone(), ..Frame::default() };
+            editor.visit_function(self, id)?;
         }
-        let statics = self.frame.held.clone();
-        for item in items {
-            if let Item::Function(id) = item
-                && !self.needs_versions(editor, id)
-            {
-                self.frame = Frame { held: statics.clone(), ..Frame::default() };
-                editor.visit_function(self, id)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn initialize_static(&mut self, editor: &mut Editor<'_>, id: VariableId) -> Result<()> {
-        editor.span = editor[id].span;
-        if !self.anatomy.holds(editor, editor[id].ty) {
-            editor[id].initializer = editor[id].initializer.map(|value| editor.visit(self, value)).transpose()?;
-            return Ok(());
-        }
-        let handles = self.initialize(editor, id)?;
-        let mut changes =
-            |part: ExprId| matches!(editor[part].kind, ExprKind::Variable(id) if !editor[id].storage.is_unchanging());
-        if handles.iter().any(|&handle| {
-            items::subscripts(editor, handle)
-                .is_some_and(|(_, indices)| indices.iter().any(|&index| editor.any(index, &mut changes)))
-        }) {
-            return Err(handle::undecided(editor));
-        }
-        if self.policy.assigns_statics {
-            self.frame.held.insert(id, handles)
-        } else {
-            self.globals.insert(id, handles)
-        };
         Ok(())
     }
 

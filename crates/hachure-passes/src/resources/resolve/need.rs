@@ -1,8 +1,8 @@
 //! Whether a module has resources where the target can't, and which parameters can keep theirs.
 
 use hachure_ir::{
-    BufferForm, Direction, ExprId, Flags, Module, Qualifiers, ShaderModel, StmtKind, Storage, StructKind, Target,
-    TextureClass, Type, TypeId, Variable, for_each_statement,
+    BufferForm, Direction, Flags, Module, Qualifiers, ShaderModel, Storage, StructKind, Target, TextureClass, Type,
+    TypeId, Variable,
 };
 
 use crate::resources::{innermost, is_resource};
@@ -16,8 +16,8 @@ pub struct Policy {
     assembles: bool,
     /// Whether some image has a format, which becomes part of its type in HLSL.
     has_formats: bool,
-    /// Whether code assigns a resource to a static.
-    pub assigns_statics: bool,
+    /// Whether a static holds a resource, which any function may then read or change.
+    pub has_statics: bool,
 }
 
 impl Policy {
@@ -26,10 +26,10 @@ impl Policy {
         let holds = |ty: TypeId| !ty.is_numeric() && module.type_contains(ty, &|ty| is_resource(module, ty));
         let holders = || module.variables.iter().map(|(_, variable)| variable).filter(|variable| holds(variable.ty));
         let results = || module.definitions().map(|id| module[id].result).filter(|&ty| holds(ty));
-        let mut policy = Self { target, escapes: false, assembles: false, has_formats: false, assigns_statics: false };
-        let mut has_statics = false;
+        let mut policy = Self { target, escapes: false, assembles: false, has_formats: false, has_statics: false };
+
         for variable in holders() {
-            has_statics |= variable.storage == Storage::Private;
+            policy.has_statics |= variable.storage == Storage::Private;
             policy.escapes |= variable.is_copied_out();
             policy.assembles |= variable.storage == Storage::Local;
             policy.has_formats |= variable.qualifiers.format.is_some();
@@ -39,20 +39,7 @@ impl Policy {
         if fits {
             return None;
         }
-        policy.escapes |= has_statics || results().next().is_some();
-        if has_statics {
-            let mut note = |place: ExprId| {
-                let root = module.root_variable(place);
-                policy.assigns_statics |=
-                    holds(module.ty(place)) && root.is_some_and(|id| module[id].storage == Storage::Private);
-            };
-            for function in module.definitions() {
-                for_each_statement(&module[function].body, &mut |statement| match statement.kind {
-                    StmtKind::Assign { target, .. } => note(target),
-                    ref kind => module.for_each_root(kind, |root| module.for_each_written_argument(root, &mut note)),
-                });
-            }
-        }
+        policy.escapes |= policy.has_statics || results().next().is_some();
         Some(policy)
     }
 
