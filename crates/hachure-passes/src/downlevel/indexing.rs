@@ -55,6 +55,35 @@ impl Rewrite for Step {
     }
 }
 
+/// `place` with its indices in temporaries, so that it is the same place after a call as before.
+pub(super) fn fix_indices(editor: &mut Editor<'_>, mut place: ExprId) -> Result<ExprId> {
+    let mut fixed = Vec::new();
+    while let Some(step) = find_step(editor, place, &|_, index| !editor[index].is_constant() && !fixed.contains(&index)) {
+        let index = editor.capture(step.index);
+        fixed.push(index);
+        place = step.replace(editor, place, index)?;
+    }
+    Ok(place)
+}
+
+/// Lets `change` replace the call with effects that `statement` makes, if any. Returns what is to come after it.
+pub(super) fn change_call(
+    editor: &mut Editor<'_>,
+    statement: &mut Stmt,
+    change: impl FnOnce(&mut Editor<'_>, &mut ExprId) -> Result<Vec<StmtKind>>,
+) -> Result<Vec<StmtKind>> {
+    match &mut statement.kind {
+        StmtKind::Evaluate(call) => change(editor, call),
+        &mut StmtKind::Declare(id) => {
+            let Some(mut call) = editor[id].initializer.filter(|&it| editor[it].has_effects()) else { return Ok(Vec::new()) };
+            let after = change(editor, &mut call)?;
+            editor[id].initializer = Some(call);
+            Ok(after)
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
 struct Search {
     /// The indices of the loops so far.
     indices: Vec<VariableId>,
@@ -112,23 +141,13 @@ impl Search {
         let ExprKind::Call(function, list) = editor[*call].kind else { return Ok(stores) };
         let mut arguments = editor.arguments(list);
         for argument in arguments.iter_mut().filter(|argument| places.contains(argument)) {
-            // The call may change what the indices are computed from.
-            let mut place = *argument;
-            let mut fixed = Vec::new();
-            while let Some(step) =
-                find_step(editor, place, &|base, it| !fixed.contains(&it) && self.is_forbidden(editor, base, it))
-            {
-                let index = editor.visit(self, step.index)?;
-                let index = editor.capture(index);
-                fixed.push(index);
-                place = step.replace(editor, place, index)?;
-            }
+            let fixed = editor.nested(|editor| fix_indices(editor, *argument).map(|place| *argument = place))?;
+            fixed.into_iter().try_for_each(|statement| editor.visit_statement(self, statement))?;
+            let place = *argument;
             *argument = editor.visit(self, place)?;
             stores.push(StmtKind::assign(place, *argument));
         }
-        if !stores.is_empty() {
-            *call = editor.call(function, &arguments);
-        }
+        *call = editor.call(function, &arguments);
         Ok(stores)
     }
 }
@@ -148,14 +167,13 @@ impl Rewrite for Search {
     }
 
     fn enter_statement(&mut self, editor: &mut Editor<'_>, mut statement: Stmt) -> Result<Option<Stmt>> {
-        let mut stores = Vec::new();
-        match &mut statement.kind {
+        match &statement.kind {
             StmtKind::Loop(it) => {
                 if let [Stmt { kind: StmtKind::Declare(index), .. }] = it.init[..] {
                     self.indices.push(index);
                 }
             }
-            &mut StmtKind::Assign { target, value, .. } => {
+            &StmtKind::Assign { target, value, .. } => {
                 if let Some(step) = self.forbidden_step(editor, target) {
                     let value = editor.visit(self, value)?;
                     let value = editor.bind(value);
@@ -163,15 +181,9 @@ impl Rewrite for Search {
                     return Ok(None);
                 }
             }
-            StmtKind::Evaluate(call) => stores = self.divert_outputs(editor, call)?,
-            &mut StmtKind::Declare(id) => {
-                if let Some(mut call) = editor[id].initializer.filter(|&value| editor[value].has_effects()) {
-                    stores = self.divert_outputs(editor, &mut call)?;
-                    editor[id].initializer = Some(call);
-                }
-            }
             _ => {}
         }
+        let stores = change_call(editor, &mut statement, |editor, call| self.divert_outputs(editor, call))?;
         if stores.is_empty() {
             return Ok(Some(statement));
         }

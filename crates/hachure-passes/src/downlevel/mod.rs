@@ -1,6 +1,7 @@
 //! What GLSL, and above all its old versions, lacks, in terms of what it has.
 
 mod array_values;
+mod glsl110;
 mod handles;
 mod indexing;
 mod loops;
@@ -35,7 +36,9 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     // This needs to know which loops have an index, and may copy arrays.
     lowering.run("indexing", indexing::run)?;
     lowering.run("aggregate choices", array_values::branch_choices)?;
-    lowering.run("array values", array_values::run)
+    lowering.run("array values", array_values::run)?;
+    lowering.run("array parameters", glsl110::wrap_parameters)?;
+    lowering.run("constant functions", glsl110::fold_constants)
 }
 
 /// Whether `target` is a version of OpenGL's GLSL before `desktop`, or of ESSL before `es`.

@@ -13,48 +13,60 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     if !is_before(lowering.target, 430, 310) || !module.types.iter().any(|(_, ty)| is_nested(ty)) {
         return Ok(());
     }
-    let mut pass = Rows::default();
+    let mut pass = Wrappers::default();
     retype::declarations(module, |module, ty| pass.lowered(module, ty));
     module.rewrite(&mut pass)?;
-    // Going backwards puts each row's struct before those that hold it.
-    for &(row, innermost) in pass.made.iter().rev() {
-        let element = module.types.as_struct(innermost).map(Item::Struct);
-        let after_element = module.items.iter().position(|&item| Some(item) == element).map(|at| at + 1);
-        let after_heading = usize::from(matches!(module.items.first(), Some(Item::Comments(_))));
-        module.items.insert(after_element.unwrap_or(after_heading), row);
-    }
+    pass.declare(module);
     Ok(())
 }
 
+/// Structs whose one member is an array.
 #[derive(Default)]
-struct Rows {
-    /// The struct around each array that is an element.
-    wrappers: FxHashMap<TypeId, TypeId>,
-    /// Those structs, each with the type at the bottom of its array.
+pub(super) struct Wrappers {
+    by_array: FxHashMap<TypeId, TypeId>,
+    /// Each with the type at the bottom of its array.
     made: Vec<(Item, TypeId)>,
 }
 
-impl Rows {
-    fn lowered(&mut self, module: &mut Module, ty: TypeId) -> TypeId {
-        let Some((row, size)) = module.types.as_array(ty).filter(|&(row, _)| module.types.as_array(row).is_some())
-        else {
-            return ty;
-        };
-        if !self.wrappers.contains_key(&row) {
-            let (innermost, elements) = (module.types.innermost(row), self.lowered(module, row));
-            // Stages match structs by name, so it follows from the type alone.
-            let name = format!("Row_{}", module.describe(row).replace('[', "_").replace(']', "")).replace("__", "_");
-            let member = Member::new(module.symbols.intern("at"), elements, module.span);
-            let name = module.symbols.intern(&name);
-            let (id, wrapper) = module.add_struct(name, StructKind::Inner, vec![member]);
-            self.wrappers.insert(row, wrapper);
-            self.made.push((Item::Struct(id), innermost));
+impl Wrappers {
+    /// The struct that holds an `array`.
+    pub fn around(&mut self, module: &mut Module, array: TypeId) -> TypeId {
+        if let Some(&wrapper) = self.by_array.get(&array) {
+            return wrapper;
         }
-        module.types.intern(Type::Array(self.wrappers[&row], size))
+        let (innermost, elements) = (module.types.innermost(array), self.lowered(module, array));
+        // Stages match structs by name, so it follows from the type alone.
+        let name = format!("Array_{}", module.describe(array).replace('[', "_").replace(']', "")).replace("__", "_");
+        let member = Member::new(module.symbols.intern("at"), elements, module.span);
+        let name = module.symbols.intern(&name);
+        let (id, wrapper) = module.add_struct(name, StructKind::Inner, vec![member]);
+        self.by_array.insert(array, wrapper);
+        self.made.push((Item::Struct(id), innermost));
+        wrapper
+    }
+
+    /// Lists the structs, each as early as it can be. Going backwards puts each before those that hold it.
+    pub fn declare(self, module: &mut Module) {
+        for (wrapper, innermost) in self.made.into_iter().rev() {
+            let element = module.types.as_struct(innermost).map(Item::Struct);
+            let after_element = module.items.iter().position(|&item| Some(item) == element).map(|at| at + 1);
+            let after_heading = usize::from(matches!(module.items.first(), Some(Item::Comments(_))));
+            module.items.insert(after_element.unwrap_or(after_heading), wrapper);
+        }
+    }
+
+    fn lowered(&mut self, module: &mut Module, ty: TypeId) -> TypeId {
+        match module.types.as_array(ty) {
+            Some((row, size)) if module.types.as_array(row).is_some() => {
+                let wrapper = self.around(module, row);
+                module.types.intern(Type::Array(wrapper, size))
+            }
+            _ => ty,
+        }
     }
 }
 
-impl Rewrite for Rows {
+impl Rewrite for Wrappers {
     fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
         let old = editor.ty(expr);
         if editor.types.as_array(old).is_none() {
