@@ -1,16 +1,23 @@
 //! Old OpenGL's built-in variables become ordinary ones, named without their `gl_`, where the target lacks them.
 
-use hachure_ir::{BuiltIn, Flags, Item, Module, Origin, Storage, StructKind, Target, TypeId, VariableId};
+use hachure_ir::{BuiltIn, ExprKind, Flags, Item, Module, Origin, Storage, StructKind, Target, TypeId, VariableId};
 use hachure_source::{Diagnostic, Profile, Result};
 
 use super::{free_name, rename, split};
-use crate::Lowering;
+use crate::{Lowering, scan};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
     let lacking: Vec<_> = module.globals().filter(|&id| is_lacking(module, id, lowering.target)).collect();
     for id in lacking {
         let Some(built_in) = module[id].qualifiers.built_in.take() else { continue };
+        // `invariant` may name both of these, though code can use only one.
+        if matches!(built_in, BuiltIn::FragColor | BuiltIn::FragData)
+            && !scan::any_expression(module, |expr| module[expr].kind == ExprKind::Variable(id))
+        {
+            module.items.retain(|&item| item != Item::Variable(id));
+            continue;
+        }
         // A fragment shader's `gl_Color` is the vertex shader's `gl_FrontColor`.
         let name = if built_in == BuiltIn::FixedState { &module[module[id].name] } else { built_in.glsl_name() };
         let name = name.trim_start_matches("gl_").to_owned();
