@@ -1,10 +1,11 @@
 //! Refuses the stages, types and modes that the shader model lacks. Operations are checked where they are lowered.
 
 use hachure_ir::{
-    ArraySize, BinaryOp, BufferAccess, BufferForm, Dimension, ExprId, ExprKind, Flags, Item, Module, Scalar, Scalars,
-    ShaderModel, ShaderModel::*, Stage, Storage, StructKind, Switch, Target, TextureClass, Type, TypeId, UnaryOp,
+    ArraySize, BinaryOp, BufferAccess, BufferForm, Dimension, ExprId, ExprKind, Flags, Item, Module, Op, Scalar,
+    Scalars, ShaderModel, ShaderModel::*, Stage, Storage, StructKind, Switch, Target, TextureClass, Type, TypeId,
+    UnaryOp,
 };
-use hachure_source::{Result, Span};
+use hachure_source::{Diagnostic, Result, Span};
 
 use super::Model;
 use crate::Lowering;
@@ -22,6 +23,12 @@ pub(super) fn run(lowering: &mut Lowering<'_>) -> Result<()> {
     };
     if model.0 < since {
         return model.require(since, span, &format!("this {} shader", module.stage.description()));
+    }
+    if module.usage.has_intrinsic(Op::DebugPrint) {
+        let mut prints = (0..module.expression_count()).map(|at| &module[ExprId::new(at)]);
+        let print = prints.find(|expr| matches!(expr.kind, ExprKind::Intrinsic(Op::DebugPrint, _)));
+        let message = "Direct3D has nowhere to print to, so this prints nothing";
+        lowering.warnings.extend(print.map(|print| *Diagnostic::warning(print.span, message)));
     }
     modes(module, model, span)?;
     declarations(module, model)?;

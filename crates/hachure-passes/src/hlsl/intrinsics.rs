@@ -92,7 +92,11 @@ pub(super) fn lower(editor: &mut Editor<'_>, code: &Code<'_>, expr: ExprId, op: 
         }
         // Rasterizer-ordered views order every access by themselves.
         Op::BeginInterlock | Op::EndInterlock => nothing(editor),
-        Op::DebugPrint => return Err(model.lacks(span, "printing for debugging", Target::Vulkan)),
+        Op::DebugPrint => nothing(editor),
+        Op::TexelsResident => {
+            let status = editor.convert(arguments[0], Scalar::U32);
+            editor.native(NativeForm::Function, op.row().hlsl, &[status], ty, ExprFlags::empty())
+        }
         _ if (Op::Barrier..=Op::GroupMemoryBarrier).contains(&op) => barrier(editor, model, expr, op)?,
         _ if (Op::SubgroupBarrier..=Op::SubgroupMemoryBarrierShared).contains(&op) => barrier(editor, model, expr, op)?,
         _ if (Op::EmitVertex..=Op::EmitMeshTasks).contains(&op) => {

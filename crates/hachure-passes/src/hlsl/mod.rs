@@ -10,6 +10,7 @@ mod control;
 mod entry;
 mod hand_down;
 mod hull;
+mod images;
 mod intrinsics;
 mod memory;
 mod overloads;
@@ -18,6 +19,7 @@ mod semantics;
 mod signature;
 mod stages;
 mod textures;
+mod unwritten;
 mod users;
 
 use hachure_ir::{ShaderModel, Stage, Target};
@@ -35,6 +37,8 @@ pub fn lower(lowering: &mut Lowering<'_>) -> Result<()> {
     emulate::run(lowering)?;
     // What is left of the types by now is what the output will have.
     lowering.run("hlsl::checks", checks::run)?;
+    lowering.run("hlsl::unwritten", unwritten::run)?;
+    lowering.run("hlsl::images", images::run)?;
     lowering.run("hlsl::blocks", blocks::run)?;
     lowering.run("hlsl::entry_and_code", entry_and_code)?;
     // Parameters have been added until now.
