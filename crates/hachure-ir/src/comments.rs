@@ -68,6 +68,11 @@ impl CommentStore {
         items.len() - items.iter().rev().take_while(leads).count()
     }
 
+    /// Whether [`Self::push`] can add to `run`.
+    pub fn can_extend(&self, run: Comments) -> bool {
+        run.is_empty() || run.end as usize == self.entries.len()
+    }
+
     /// The entries of `run`.
     pub fn get(&self, run: Comments) -> impl DoubleEndedIterator<Item = Comment<'_>> + Clone {
         (run.start as usize..run.end as usize).map(|index| {

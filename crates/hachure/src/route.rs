@@ -28,14 +28,14 @@ pub(crate) fn parse_hlsl(
     by_registers: bool,
     messages: &mut Vec<Diagnostic>,
 ) -> Option<Module> {
-    // WIRE use hachure_front::hlsl::{self, BindingSource, Version};
-    // let version = if options.hlsl_version == HlslVersion::V2018 { Version::V2018 } else { Version::V2021 };
-    // let bindings = if by_registers { BindingSource::Registers } else { BindingSource::Vulkan };
-    // hlsl::parse(input, &hlsl::Options { entry, version, native_16_bit_types: options.enable_16bit_types, bindings }, messages)
-    {
-        messages.push(*missing("HLSL front end"));
-        None
-    }
+    use hachure_front::hlsl::{self, BindingSource, Version};
+    let version = if options.hlsl_version == HlslVersion::V2018 { Version::V2018 } else { Version::V2021 };
+    let bindings = if by_registers { BindingSource::Registers } else { BindingSource::Vulkan };
+    hlsl::parse(
+        input,
+        &hlsl::Options { entry, version, native_16_bit_types: options.enable_16bit_types, bindings },
+        messages,
+    )
 }
 
 pub(crate) fn lower(

@@ -117,7 +117,7 @@ impl Parser<'_> {
         if let Some(levels) = self.levels_to_base(from.id, to.id) {
             return Some(levels * Step::Promotion.cost());
         }
-        let alike = match (self.ir.types.as_array(from.id), self.ir.types.as_array(to.id)) {
+        let alike = match (self.module.types.as_array(from.id), self.module.types.as_array(to.id)) {
             (Some((left, have)), Some((right, want))) => {
                 have.count() == want.count() && left.is_numeric() && left.shape() == right.shape()
             }
@@ -129,18 +129,19 @@ impl Parser<'_> {
 
     /// How many classes lie between `derived` and `base`, if one inherits from the other.
     pub(super) fn levels_to_base(&self, derived: TypeId, base: TypeId) -> Option<u64> {
-        let (derived, base) = (self.ir.types.as_struct(derived)?, self.ir.types.as_struct(base)?);
+        let (derived, base) = (self.module.types.as_struct(derived)?, self.module.types.as_struct(base)?);
         let mut ancestors = std::iter::successors(Some(derived), |id| self.records[id.index()].base);
         ancestors.position(|id| id == base).map(|levels| levels as u64)
     }
 
     /// Whether two structs have members of the same types, which makes them interchangeable before HLSL 2021.
     fn same_layout(&self, left: TypeId, right: TypeId) -> bool {
-        if let (Some((left, have)), Some((right, want))) = (self.ir.types.as_array(left), self.ir.types.as_array(right))
+        if let (Some((left, have)), Some((right, want))) =
+            (self.module.types.as_array(left), self.module.types.as_array(right))
         {
             return have == want && self.same_layout(left, right);
         }
-        let (ours, theirs) = (self.ir.members(left), self.ir.members(right));
+        let (ours, theirs) = (self.module.members(left), self.module.members(right));
         left == right
             || self.user_struct(left).and(self.user_struct(right)).is_some()
                 && ours.len() == theirs.len()
@@ -169,7 +170,7 @@ impl Parser<'_> {
             _ if from.id == to.id => true,
             _ if from.id == TypeId::VOID || self.is_unsized(to.id) => false,
             (true, true) => shape_cost(from, to).is_some(),
-            (true, false) if counts.0 == 1 => self.user_struct(to.id).is_some() || !self.ir.is_opaque(to.id),
+            (true, false) if counts.0 == 1 => self.user_struct(to.id).is_some() || !self.module.is_opaque(to.id),
             _ => counts.0 >= counts.1,
         };
         if !allowed {
@@ -181,14 +182,14 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn cannot_convert(&self, value: Value, to: Ty) -> Box<Diagnostic> {
         let message = format!("can't convert `{}` to `{}`", self.describe(value.ty), self.describe(to));
-        Diagnostic::error(self.ir[value.expr].span, message)
+        Diagnostic::error(self.module[value.expr].span, message)
     }
 
     /// What a `ConstantBuffer` or `TextureBuffer` holds. Any other value is itself.
     pub(super) fn contents(&mut self, value: Value) -> Value {
         match self.as_buffer(value.ty.id) {
             Some((BufferForm::Constant | BufferForm::TextureBuffer, ty)) => {
-                Value::new(self.ir.member(value.expr, 0), ty)
+                Value::new(self.module.member(value.expr, 0), ty)
             }
             _ => value,
         }
@@ -201,7 +202,7 @@ impl Parser<'_> {
         }
         let mut value = self.contents(value);
         if let Some(levels) = self.levels_to_base(value.ty.id, to.id) {
-            (0..levels).for_each(|_| value.expr = self.ir.member(value.expr, 0));
+            (0..levels).for_each(|_| value.expr = self.module.member(value.expr, 0));
             return Ok(Value { ty: to, ..value });
         }
         let (Some(from), Some(scalar)) = (value.ty.id.scalar(), to.id.scalar()) else {
@@ -210,7 +211,7 @@ impl Parser<'_> {
         if value.ty.id.components() < to.id.components() {
             let single = self.reshape(value.expr, value.ty.id.component());
             let single = self.convert_scalar(Value::new(single, value.ty.sized(1)), scalar, spelling);
-            return Ok(Value::new(self.ir.add_spelled(ExprKind::Splat(single), to.id, spelling), to));
+            return Ok(Value::new(self.module.add_spelled(ExprKind::Splat(single), to.id, spelling), to));
         }
         let reshaped = self.reshape(value.expr, to.id.with_scalar(from));
         let expr = self.convert_scalar(Value::new(reshaped, value.ty.shaped(to.id)), scalar, spelling);
@@ -220,24 +221,24 @@ impl Parser<'_> {
 
     /// A number in another shape with no more components.
     fn reshape(&mut self, value: ExprId, to: TypeId) -> ExprId {
-        let from = self.ir.ty(value);
+        let from = self.module.ty(value);
         match (from.is_matrix(), to.is_matrix()) {
             _ if from == to => value,
-            (false, false) => self.pick(value, Swizzle::range(0, to.rows())),
-            (true, true) => self.ir.add(ExprKind::Resize(value), to),
+            (false, false) => self.module.swizzle(value, Swizzle::range(0, to.rows())),
+            (true, true) => self.module.add(ExprKind::Resize(value), to),
             (false, true) => {
-                let components = self.ir.components(value, 0, to.components());
-                self.ir.construct(to, &[components])
+                let components = self.module.components(value, 0, to.components());
+                self.module.construct(to, &[components])
             }
             (true, false) => {
                 let count = to.rows().div_ceil(from.rows());
                 let value = if count > 1 { self.bind(value) } else { value };
                 let row = |at: u8| {
-                    let row = self.ir.part(value, at.into());
-                    self.ir.components(row, 0, from.rows().min(to.rows()))
+                    let row = self.module.part(value, at.into());
+                    self.module.components(row, 0, from.rows().min(to.rows()))
                 };
                 let rows: Exprs = (0..count).map(row).collect();
-                self.ir.construct(to, &rows)
+                self.module.construct(to, &rows)
             }
         }
     }
@@ -252,44 +253,48 @@ impl Parser<'_> {
         {
             return retyped;
         }
-        if spelling.is_empty() { self.ir.convert(value.expr, to) } else { self.ir.convert_implicitly(value.expr, to) }
+        if spelling.is_empty() {
+            self.module.convert(value.expr, to)
+        } else {
+            self.module.convert_implicitly(value.expr, to)
+        }
     }
 
     /// An expression of literals, as if each had been written as a `to`, where that means the same or is more exact.
     fn retype_literals(&mut self, expr: ExprId, to: Scalar) -> Option<ExprId> {
-        let ty = self.ir.ty(expr);
+        let ty = self.module.ty(expr);
         let from = ty.scalar()?;
         let widens = from.is_float() == to.is_float() && to.bits() > from.bits();
-        Some(match self.ir[expr].kind {
-            ExprKind::Literal(value) if from.is_float() && to.is_float() => self.ir.literal(value, to),
+        Some(match self.module[expr].kind {
+            ExprKind::Literal(value) if from.is_float() && to.is_float() => self.module.literal(value, to),
             ExprKind::Literal(value) if from.is_float() && to.is_integer() => {
-                self.ir.literal(Literal::integer(value.as_f64() as i64, to), to)
+                self.module.literal(Literal::integer(value.as_f64() as i64, to), to)
             }
-            ExprKind::Literal(_) => self.ir.convert(expr, to),
+            ExprKind::Literal(_) => self.module.convert(expr, to),
             ExprKind::Splat(scalar) => {
                 let scalar = self.retype_literals(scalar, to)?;
-                self.ir.splat(scalar, ty)
+                self.module.splat(scalar, ty)
             }
             ExprKind::Select(condition, accept, reject) => {
                 let (accept, reject) = (self.retype_literals(accept, to)?, self.retype_literals(reject, to)?);
-                self.ir.select(condition, accept, reject)
+                self.module.select(condition, accept, reject)
             }
             ExprKind::Unary(op @ (UnaryOp::Negate | UnaryOp::Complement), operand) if widens => {
                 let operand = self.retype_literals(operand, to)?;
-                self.ir.unary(op, operand)
+                self.module.unary(op, operand)
             }
             ExprKind::Binary(op, left, right) if widens => {
                 let left = self.retype_literals(left, to)?;
                 let shifts = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
                 let right = if shifts { right } else { self.retype_literals(right, to)? };
-                self.ir.binary(op, left, right)
+                self.module.binary(op, left, right)
             }
             _ => return None,
         })
     }
 
     /// The scalar bool that decides an `if` or a loop.
-    pub(super) fn condition(&mut self, value: Value) -> Result<ExprId> {
+    pub(super) fn truth(&mut self, value: Value) -> Result<ExprId> {
         if value.ty.id.components() > 1 {
             let error = self.cannot_convert(value, Ty::BOOL);
             return Err(error.with_note("a condition is a scalar: use `any` or `all`"));

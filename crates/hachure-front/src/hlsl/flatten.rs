@@ -26,7 +26,7 @@ impl Parser<'_> {
             *value = self.contents(*value);
         }
         let given: u64 = values.iter().map(|value| self.scalar_count(value.ty.id)).sum();
-        if let Some((element, ArraySize::Runtime)) = self.ir.types.as_array(ty.id) {
+        if let Some((element, ArraySize::Runtime)) = self.module.types.as_array(ty.id) {
             let count = given.div_ceil(self.scalar_count(element).max(1)).clamp(1, u32::MAX.into());
             ty = self.array_of(ty.with_id(element), ArraySize::Fixed(count as u32), span)?;
         }
@@ -36,15 +36,15 @@ impl Parser<'_> {
         }
         self.budget_flattening(needed.saturating_sub(16 * values.len() as u64))?;
         values.reverse();
-        self.ir.span = span;
+        self.module.span = span;
         Ok(Value::new(self.take(ty, &mut Supply::Values(values))?, ty.settled()))
     }
 
     /// A cast to or from a struct or an array.
     pub(super) fn convert_flat(&mut self, value: Value, to: Ty) -> Result<ExprId> {
-        let is_zero = self.ir.as_literal(value.expr) == Some(Literal::ZERO);
-        if is_zero && !self.ir.is_opaque(to.id) {
-            return Ok(self.ir.zero(to.id));
+        let is_zero = self.module.as_literal(value.expr) == Some(Literal::ZERO);
+        if is_zero && !self.module.is_opaque(to.id) {
+            return Ok(self.module.zero(to.id));
         }
         self.budget_flattening(self.scalar_count(to.id))?;
         let mut supply = Supply::Values(Values::from_slice(&[value]));
@@ -59,7 +59,7 @@ impl Parser<'_> {
     fn budget_flattening(&mut self, scalars: u64) -> Result<()> {
         self.flattened += scalars;
         if scalars > MOST_FLATTENED || self.flattened > 16 * MOST_FLATTENED {
-            bail!(self.ir.span, "this takes apart too many components: the limit is {MOST_FLATTENED}");
+            bail!(self.module.span, "this takes apart too many components: the limit is {MOST_FLATTENED}");
         }
         Ok(())
     }
@@ -67,28 +67,33 @@ impl Parser<'_> {
     /// Builds a `ty` from the front of `supply`.
     fn take(&mut self, ty: Ty, supply: &mut Supply) -> Result<ExprId> {
         if let Supply::Values(values) = supply
-            && let Some(next) = values.pop_if(|next| next.ty.id == ty.id)
+            && values.last().is_some_and(|next| next.ty.id == ty.id)
+            && let Some(next) = values.pop()
         {
             return Ok(next.expr);
         }
         let mut parts = Exprs::new();
-        match self.ir.types.get(ty.id) {
+        match self.module.types.get(ty.id) {
             Type::Numeric(scalar, _) => return self.take_number(ty, scalar, supply),
             Type::Array(element, size) => {
                 for _ in 0..size.count().unwrap_or(0) {
                     parts.push(self.take(ty.with_id(element), supply)?);
                 }
             }
-            Type::Struct(id) if !self.ir[id].is_block() => {
+            Type::Struct(id) if !self.module[id].is_block() => {
                 for at in 0..self.records[id.index()].fields.len() {
                     let field = self.records[id.index()].fields[at];
                     let mut part = self.take(field.ty, supply)?;
                     if let Some(bits) = field.bits {
-                        let word_type = self.ir[id].members[field.member as usize].ty;
-                        let word = parts.pop_if(|_| bits.offset > 0).unwrap_or_else(|| self.ir.zero(word_type));
-                        let (offset, width) = (self.ir.int(bits.offset.into()), self.ir.int(bits.width.into()));
+                        let word_type = self.module[id].members[field.member as usize].ty;
+                        let word = (bits.offset > 0)
+                            .then(|| parts.pop())
+                            .flatten()
+                            .unwrap_or_else(|| self.module.zero(word_type));
+                        let (offset, width) = (self.module.int(bits.offset.into()), self.module.int(bits.width.into()));
                         let inserted = self.cast(Value::new(part, field.ty), word_type.into())?.expr;
-                        part = self.ir.intrinsic_of(Op::BitfieldInsert, &[word, inserted, offset, width], word_type);
+                        part =
+                            self.module.intrinsic_of(Op::BitfieldInsert, &[word, inserted, offset, width], word_type);
                     }
                     parts.push(part);
                 }
@@ -98,8 +103,8 @@ impl Parser<'_> {
                 return self.coerce(next, ty);
             }
         }
-        let parts = self.ir.list(&parts);
-        Ok(self.ir.add(if parts.is_empty() { ExprKind::Zero } else { ExprKind::Construct(parts) }, ty.id))
+        let parts = self.module.list(&parts);
+        Ok(self.module.add(if parts.is_empty() { ExprKind::Zero } else { ExprKind::Construct(parts) }, ty.id))
     }
 
     fn take_number(&mut self, ty: Ty, scalar: Scalar, supply: &mut Supply) -> Result<ExprId> {
@@ -116,16 +121,16 @@ impl Parser<'_> {
             if let (true, Supply::Values(values)) = (size > missing, &mut *supply) {
                 let whole = self.bind(next.expr);
                 values.push(Value::new(
-                    self.ir.components(whole, missing, size - missing),
+                    self.module.components(whole, missing, size - missing),
                     next.ty.sized(size - missing),
                 ));
-                next = Value::new(self.ir.components(whole, 0, missing), next.ty.sized(missing));
+                next = Value::new(self.module.components(whole, 0, missing), next.ty.sized(missing));
             }
             missing -= next.ty.id.rows();
             let alone = parts.is_empty() && missing == 0;
             parts.push(self.convert_scalar(next, scalar, if alone { ExprFlags::empty() } else { ExprFlags::IMPLICIT }));
         }
-        Ok(self.ir.construct(ty.id, &parts))
+        Ok(self.module.construct(ty.id, &parts))
     }
 
     /// The next scalar, vector or resource.
@@ -136,7 +141,7 @@ impl Parser<'_> {
         };
         while let Some(mut next) = values.pop() {
             let id = self.user_struct(next.ty.id);
-            let element = self.ir.types.element(next.ty.id).filter(|_| !next.ty.id.is_vector());
+            let element = self.module.types.element(next.ty.id).filter(|_| !next.ty.id.is_vector());
             if id.is_none() && element.is_none() {
                 return Ok(next);
             }
@@ -146,19 +151,19 @@ impl Parser<'_> {
                     values.push(self.field(next, self.records[id.index()].fields[at]));
                 }
             } else if let Some(element) = element {
-                let count = self.ir.part_count(next.ty.id);
+                let count = self.module.part_count(next.ty.id);
                 self.budget_flattening(count.into())?;
                 for at in (0..count).rev() {
-                    values.push(Value::new(self.ir.part(next.expr, at), next.ty.with_id(element)));
+                    values.push(Value::new(self.module.part(next.expr, at), next.ty.with_id(element)));
                 }
             }
         }
-        bail!(self.ir.span, "too few components are given")
+        bail!(self.module.span, "too few components are given")
     }
 
     /// The number of bytes that `sizeof` gives, and the alignment, if `ty` is made of numbers.
     pub(super) fn size_of(&self, ty: TypeId) -> Option<(u64, u64)> {
-        match self.ir.types.get(ty) {
+        match self.module.types.get(ty) {
             Type::Numeric(scalar, _) => {
                 let bytes = u64::from(scalar.bits() / 8);
                 Some((bytes * u64::from(ty.components()), bytes))
@@ -167,9 +172,9 @@ impl Parser<'_> {
                 let (stride, alignment) = self.size_of(element)?;
                 Some((stride * u64::from(size.count()?), alignment))
             }
-            Type::Struct(id) if !self.ir[id].is_block() => {
+            Type::Struct(id) if !self.module[id].is_block() => {
                 let (mut end, mut widest) = (0_u64, 1);
-                for member in &self.ir[id].members {
+                for member in &self.module[id].members {
                     let (size, alignment) = self.size_of(member.ty)?;
                     (end, widest) = (end.next_multiple_of(alignment) + size, widest.max(alignment));
                 }

@@ -5,13 +5,12 @@ use hachure_ir::{
     Scalars, Shape, StructId, StructKind, TextureClass, Type, TypeId,
 };
 use hachure_source::{Result, Span, Symbol, bail};
+use rustc_hash::FxHashMap;
 
 use super::{Parser, attributes::Annotations, names::SpaceId};
 
-/// The most scalars that a type may have.
-const MOST_SCALARS: u64 = 1 << 28;
-/// How deep arrays and structs may nest.
-const DEEPEST_TYPE: u8 = 32;
+/// How many of a struct's fields are searched one by one. The rest are hashed.
+const SEARCHED_FIELDS: usize = 32;
 
 /// Which of the HLSL scalars that share one of the IR's is meant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +54,10 @@ bitflags::bitflags! {
         const OUTPUT_PATCH = 1 << 8;
         /// An `enum class`, which converts to nothing by itself.
         const SCOPED = 1 << 9;
+        /// A texture of bools, which the IR holds as `uint`s.
+        const BOOL_TEXELS = 1 << 10;
+        /// Direct3D 9's `sampler`, which doesn't say what it samples.
+        const ANY_DIMENSION = 1 << 11;
         /// Either kind of patch.
         const PATCH = Self::INPUT_PATCH.bits() | Self::OUTPUT_PATCH.bits();
         /// Either order.
@@ -187,23 +190,38 @@ pub struct Record {
     /// Whether its closing brace has been seen.
     pub complete: bool,
     pub scalars: u64,
-    /// How many structs and members a walk over its type meets.
-    pub nodes: u32,
-    pub depth: u8,
+    /// The fields past [`SEARCHED_FIELDS`], by name.
+    later_fields: FxHashMap<Symbol, usize>,
+}
+
+impl Record {
+    /// Its own field of this name.
+    pub fn field(&self, name: Symbol) -> Option<&Field> {
+        let early = self.fields.iter().take(SEARCHED_FIELDS).find(|field| field.name == name);
+        early.or_else(|| self.later_fields.get(&name).map(|&at| &self.fields[at]))
+    }
+
+    pub fn push(&mut self, field: Field, scalars: u64) {
+        if self.fields.len() >= SEARCHED_FIELDS {
+            self.later_fields.insert(field.name, self.fields.len());
+        }
+        self.fields.push(field);
+        self.scalars = self.scalars.saturating_add(scalars);
+    }
 }
 
 impl Parser<'_> {
     /// A value with the plain type of `expr`.
     pub(super) fn plain(&self, expr: ExprId) -> Value {
-        Value::new(expr, self.ir.ty(expr).into())
+        Value::new(expr, self.module.ty(expr).into())
     }
 
     /// The precision that a declaration of type `ty` states.
     pub(super) fn precision(&self, ty: Ty) -> Option<Precision> {
         let full = self.full_precision?;
-        let innermost = self.ir.types.innermost(ty.id);
+        let innermost = self.module.types.innermost(ty.id);
         let has_precision = innermost.is_of(Scalars::of(&[Scalar::F32, Scalar::I32, Scalar::U32]))
-            || self.ir.types.as_texture(innermost).is_some();
+            || self.module.types.as_texture(innermost).is_some();
         has_precision.then_some(match ty.flavor {
             Flavor::Min10 | Flavor::Min16 | Flavor::Half => Precision::Medium,
             _ => full,
@@ -214,7 +232,7 @@ impl Parser<'_> {
     pub(super) fn new_member(&self, name: Symbol, ty: Ty, span: Span) -> Member {
         let mut member = Member::new(name, ty.id, span);
         member.qualifiers.precision = self.precision(ty);
-        if self.ir.types.innermost(ty.id).is_matrix() {
+        if self.module.types.innermost(ty.id).is_matrix() {
             member.qualifiers.matrix_order = Some(ty.order());
         }
         member
@@ -222,90 +240,80 @@ impl Parser<'_> {
 
     /// Adds a struct with no members yet.
     pub(super) fn add_record(&mut self, name: Symbol, kind: StructKind) -> (StructId, TypeId) {
-        let added = self.ir.add_struct(name, kind, Vec::new());
-        self.records.resize_with(self.ir.structs.len(), Record::default);
+        let added = self.module.add_struct(name, kind, Vec::new());
+        self.records.resize_with(self.module.structs.len(), Record::default);
         added
     }
 
     /// Adds a field that has a member to itself, and returns the member's number.
-    pub(super) fn add_field(&mut self, to: StructId, member: Member, ty: Ty, annotations: Annotations) -> Result<u32> {
-        const MOST_NODES: u32 = 1 << 16;
-        let (scalars, depth) = (self.scalar_count(ty.id), self.depth(ty.id) + 1);
-        let nodes = self.record(self.ir.types.innermost(ty.id)).map_or(0, |inner| inner.nodes);
-        let (number, Member { name, span, .. }) = (self.ir[to].members.len() as u32, &member);
-        let record = &mut self.records[to.index()];
-        record.fields.push(Field { name: *name, ty, member: number, bits: None, annotations, span: *span });
-        (record.scalars, record.depth) = (record.scalars + scalars, record.depth.max(depth));
-        record.nodes += nodes + 1;
-        if record.scalars > MOST_SCALARS || record.depth > DEEPEST_TYPE || record.nodes > MOST_NODES {
-            bail!(*span, "this type is too large, or nested too deeply");
-        }
-        self.ir[to].members.push(member);
-        Ok(number)
+    pub(super) fn add_field(&mut self, to: StructId, member: Member, ty: Ty, annotations: Annotations) -> u32 {
+        let (number, scalars) = (self.module[to].members.len() as u32, self.scalar_count(ty.id));
+        let field = Field { name: member.name, ty, member: number, bits: None, annotations, span: member.span };
+        self.records[to.index()].push(field, scalars);
+        self.module[to].members.push(member);
+        number
     }
 
     pub(super) fn record(&self, ty: TypeId) -> Option<&Record> {
-        self.records.get(self.ir.types.as_struct(ty)?.index())
+        self.records.get(self.module.types.as_struct(ty)?.index())
     }
 
     /// The struct that the user declared, if `ty` is one.
     pub(super) fn user_struct(&self, ty: TypeId) -> Option<StructId> {
-        self.ir.types.as_struct(ty).filter(|&id| !self.ir[id].is_block())
+        self.module.types.as_struct(ty).filter(|&id| !self.module[id].is_block())
     }
 
     /// The form and element type, if `ty` is a buffer object.
     pub(super) fn as_buffer(&self, ty: TypeId) -> Option<(BufferForm, Ty)> {
-        let id = self.ir.types.as_struct(ty)?;
-        let StructKind::Buffer(_, form) = self.ir[id].kind else { return None };
+        let id = self.module.types.as_struct(ty)?;
+        let StructKind::Buffer(_, form) = self.module[id].kind else { return None };
         let contents = self.records[id.index()].fields.first()?.ty;
-        Some(match self.ir.types.as_array(contents.id) {
+        Some(match self.module.types.as_array(contents.id) {
             Some((element, ArraySize::Runtime)) => (form, contents.with_id(element)),
             _ => (form, contents),
         })
     }
 
     /// The type of a buffer object. All buffers of one form and element share it, so that they can be passed around.
-    pub(super) fn buffer_type(&mut self, form: BufferForm, element: Ty) -> Result<TypeId> {
+    pub(super) fn buffer_type(&mut self, form: BufferForm, element: Ty) -> TypeId {
         let element = element.settled();
         if let Some(&(_, _, known)) = self.buffer_types.iter().find(|known| (known.0, known.1) == (form, element)) {
-            return Ok(known);
+            return known;
         }
         let (packing, contents) = match form {
             BufferForm::Constant | BufferForm::TextureBuffer => (Packing::Cbuffer, element.id),
-            _ => (Packing::Structured, self.ir.types.intern(Type::Array(element.id, ArraySize::Runtime))),
+            _ => (Packing::Structured, self.module.types.intern(Type::Array(element.id, ArraySize::Runtime))),
         };
-        let (name, data) = (self.ir.symbols.intern(buffer_name(form)), self.ir.symbols.intern("data"));
+        let (name, data) = (self.module.symbols.intern(buffer_name(form)), self.module.symbols.intern("data"));
         let (id, ty) = self.add_record(name, StructKind::Buffer(packing, form));
-        let mut member = self.new_member(data, element.with_id(contents), self.ir.span);
+        let mut member = self.new_member(data, element.with_id(contents), self.module.span);
         if matches!(form, BufferForm::Structured(BufferAccess::Read) | BufferForm::Bytes(BufferAccess::Read)) {
             member.qualifiers.flags |= Flags::READ_ONLY;
         }
-        self.add_field(id, member, element.with_id(contents), Annotations::default())?;
+        self.add_field(id, member, element.with_id(contents), Annotations::default());
         let record = &mut self.records[id.index()];
         (record.complete, record.scalars) = (true, 1);
         self.buffer_types.push((form, element, ty));
-        Ok(ty)
+        ty
     }
 
     pub(super) fn array_of(&mut self, element: Ty, size: ArraySize, span: Span) -> Result<Ty> {
-        let scalars = self.scalar_count(element.id).max(1) * u64::from(size.count().unwrap_or(1));
-        if element.id == TypeId::VOID {
-            bail!(span, "there are no arrays of `void`");
-        } else if self.is_unsized(element.id) {
+        self.require_complete(element, span)?;
+        if self.is_unsized(element.id) {
             bail!(span, "only the first dimension of an array may be left out");
-        } else if scalars > MOST_SCALARS || self.depth(element.id) >= DEEPEST_TYPE {
-            bail!(span, "this array is too large, or nested too deeply");
         }
-        Ok(element.with_id(self.ir.types.intern(Type::Array(element.id, size))))
+        let array = self.module.types.intern(Type::Array(element.id, size));
+        self.check_extent(array, span)?;
+        Ok(element.with_id(array))
     }
 
     pub(super) fn is_unsized(&self, ty: TypeId) -> bool {
-        matches!(self.ir.types.get(ty), Type::Array(_, ArraySize::Runtime))
+        matches!(self.module.types.get(ty), Type::Array(_, ArraySize::Runtime))
     }
 
     /// How many values an initializer list needs for a `ty`. A resource counts as one.
     pub(super) fn scalar_count(&self, ty: TypeId) -> u64 {
-        match self.ir.types.get(ty) {
+        match self.module.types.get(ty) {
             Type::Numeric(..) => ty.components().into(),
             Type::Array(element, size) => self.scalar_count(element) * u64::from(size.count().unwrap_or(1)),
             Type::Struct(id) => self.records[id.index()].scalars,
@@ -313,17 +321,9 @@ impl Parser<'_> {
         }
     }
 
-    fn depth(&self, ty: TypeId) -> u8 {
-        match self.ir.types.get(ty) {
-            Type::Array(element, _) => self.depth(element) + 1,
-            Type::Struct(id) => self.records[id.index()].depth,
-            _ => 0,
-        }
-    }
-
     /// Fails unless a variable or member can have type `ty`.
     pub(super) fn require_complete(&self, ty: Ty, span: Span) -> Result<()> {
-        let innermost = self.ir.types.innermost(ty.id);
+        let innermost = self.module.types.innermost(ty.id);
         if innermost == TypeId::VOID || self.record(innermost).is_some_and(|record| !record.complete) {
             bail!(span, "`{}` is an incomplete type", self.describe(ty));
         }
@@ -333,9 +333,9 @@ impl Parser<'_> {
     /// `ty` for a message, in HLSL's words.
     #[cold]
     pub(super) fn describe(&self, ty: Ty) -> String {
-        let innermost = self.ir.types.innermost(ty.id);
-        let mut text = match (self.ir.types.get(innermost), ty.flavor) {
-            (Type::Numeric(_, Shape::Scalar), Flavor::Enum(space)) => self.ir[self.space_name(space)].to_owned(),
+        let innermost = self.module.types.innermost(ty.id);
+        let mut text = match (self.module.types.get(innermost), ty.flavor) {
+            (Type::Numeric(_, Shape::Scalar), Flavor::Enum(space)) => self.module[self.space_name(space)].to_owned(),
             (Type::Numeric(scalar, shape), flavor) => {
                 let name = scalar_name(scalar, flavor);
                 match shape {
@@ -363,9 +363,9 @@ impl Parser<'_> {
             (Type::ComparisonSampler, _) => "SamplerComparisonState".to_owned(),
             (Type::AccelerationStructure, _) => "RaytracingAccelerationStructure".to_owned(),
             (Type::RayQuery, _) => "RayQuery".to_owned(),
-            _ => self.ir.describe(innermost),
+            _ => self.module.describe(innermost),
         };
-        for size in self.ir.types.dimensions(ty.id).map(ArraySize::count) {
+        for size in self.module.types.dimensions(ty.id).map(ArraySize::count) {
             text += &size.map_or_else(|| "[]".to_owned(), |count| format!("[{count}]"));
         }
         text

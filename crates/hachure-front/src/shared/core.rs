@@ -28,6 +28,7 @@ pub struct Core<'a> {
     pub(super) extents: Vec<Option<limits::Extent>>,
     pub(super) calls: Vec<(FunctionId, FunctionId, Span)>,
     tokens: &'a [Token],
+    asides: &'a [Aside],
     /// The asides that have yet to be looked at for comments, and for directives.
     comments: &'a [Aside],
     directives: &'a [Aside],
@@ -61,6 +62,7 @@ impl<'a> Core<'a> {
             extents: Vec::new(),
             calls: Vec::new(),
             tokens: &unit.tokens,
+            asides: &unit.asides,
             comments: &unit.asides,
             directives: &unit.asides,
             diagnostics,
@@ -140,6 +142,30 @@ impl<'a> Core<'a> {
     #[inline]
     pub fn previous(&self) -> Span {
         self.tokens[self.position.saturating_sub(1)].span
+    }
+
+    /// The class of the token last taken.
+    #[inline]
+    pub fn previous_kind(&self) -> TokenKind {
+        self.tokens[self.position.saturating_sub(1)].kind
+    }
+
+    /// Goes to the token at `position`, and to its comments, until [`Self::resume`].
+    pub fn jump(&mut self, position: usize) -> Bookmark<'a> {
+        let bookmark = Bookmark { position: self.position, comments: self.comments, nesting: self.nesting };
+        self.position = position;
+        self.skip_comments();
+        bookmark
+    }
+
+    /// Comes back from [`Self::jump`], also after an error.
+    pub fn resume(&mut self, bookmark: Bookmark<'a>) {
+        Bookmark { position: self.position, comments: self.comments, nesting: self.nesting } = bookmark;
+    }
+
+    /// Passes over the comments among the tokens that have been taken.
+    pub fn skip_comments(&mut self) {
+        self.comments = &self.asides[self.asides.partition_point(|aside| (aside.before as usize) < self.position)..];
     }
 
     /// From `start` to the token last taken. What is built next gets this span.
@@ -302,6 +328,13 @@ impl<'a> Core<'a> {
             }
         }
     }
+}
+
+/// A place to come back to from elsewhere in the source.
+pub struct Bookmark<'a> {
+    position: usize,
+    comments: &'a [Aside],
+    nesting: u32,
 }
 
 /// A place to go back to after an error.

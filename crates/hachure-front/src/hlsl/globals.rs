@@ -1,0 +1,347 @@
+//! Global variables: statics, resources, and the members of `cbuffer`s and of `$Globals`.
+
+use hachure_ir::{
+    BindingClass, BufferAccess, BufferForm, ExprId, Flags, Item, Packing, Qualifiers, Scalars, Stage, Storage,
+    StructId, StructKind, TextureClass, Type, TypeId, Variable, VariableId,
+};
+use hachure_source::{Result, Span, Symbol, TokenKind, bail};
+
+use super::{
+    BindingSource, Parser,
+    attributes::{Annotations, Role},
+    declarations::Declarator,
+    names::Binding,
+    types::{Traits, Ty},
+    words::{Keyword, Modifiers},
+};
+
+/// A block whose members are in the global scope.
+#[derive(Clone, Copy)]
+pub struct Block {
+    variable: VariableId,
+    record: StructId,
+}
+
+#[derive(Default)]
+pub struct Blocks {
+    /// The `cbuffer` being read.
+    pub open: Option<Block>,
+    /// The comments above it.
+    opening: Option<hachure_ir::Comments>,
+    /// `$Globals`.
+    loose: Option<Block>,
+    /// The member that the last declaration added.
+    pub last_member: Option<(StructId, usize)>,
+    /// Whether a block has a member whose struct may be listed after it.
+    structs_are_late: bool,
+    all: Vec<Block>,
+}
+
+impl Parser<'_> {
+    /// Reads a `cbuffer` or `tbuffer`.
+    pub(super) fn block(&mut self, keyword: Keyword, mut notes: Annotations) -> Result<()> {
+        self.advance();
+        let (name, span) =
+            self.eat_name().unwrap_or_else(|| (self.module.symbols.intern("Constants"), self.previous()));
+        self.suffixes(&mut notes)?;
+        let form = if keyword == Keyword::Cbuffer { BufferForm::Members } else { BufferForm::TextureBuffer };
+        let block = self.add_block(name, span, form, &notes)?;
+        let outer = self.blocks.open.replace(block);
+        self.blocks.opening = if let Some(&Item::Comments(run)) = self.module.items.last() { Some(run) } else { None };
+        let result = self.braced_declarations();
+        self.blocks.open = outer;
+        result
+    }
+
+    fn add_block(&mut self, name: Symbol, span: Span, form: BufferForm, notes: &Annotations) -> Result<Block> {
+        self.module.span = span;
+        let (record, ty) = self.add_record(name, StructKind::Buffer(Packing::Cbuffer, form));
+        let mut variable = Variable::new(name, ty, self.resource_storage(ty, notes), span);
+        variable.qualifiers.flags = Flags::ANONYMOUS;
+        self.bind_resource(&mut variable.qualifiers, ty, notes, span)?;
+        let block = Block { variable: self.module.variables.push(variable), record };
+        self.blocks.all.push(block);
+        Ok(block)
+    }
+
+    /// Reads the rest of a global variable's declaration.
+    pub(super) fn declare_global(&mut self, mut declarator: Declarator) -> Result<()> {
+        self.suffixes(&mut declarator.notes)?;
+        let innermost = self.module.types.innermost(declarator.ty.id);
+        if declarator.has(Modifiers::IN | Modifiers::OUT)
+            || declarator.has(Modifiers::STATIC) && declarator.has(Modifiers::UNIFORM | Modifiers::EXTERN)
+        {
+            bail!(declarator.span, "a global variable can't have these modifiers");
+        }
+        self.require_complete(declarator.ty, declarator.span)?;
+        if self.module.types.get(innermost) == Type::String {
+            let text = self.initializer(&mut declarator.ty)?;
+            return text.map_or(Ok(()), |text| {
+                self.declare(declarator.name, declarator.span, Binding::Constant(text, declarator.ty))
+            });
+        }
+        match declarator.notes.role {
+            Some(Role::Specialization(id)) => self.declare_specialization(declarator, id),
+            _ if declarator.has(Modifiers::STATIC | Modifiers::GROUPSHARED) => self.declare_static(declarator),
+            Some(Role::PushConstant | Role::ShaderRecord) if self.user_struct(declarator.ty.id).is_some() => {
+                declarator.ty = self.buffer_type(BufferForm::Constant, declarator.ty).into();
+                self.declare_resource(declarator)
+            }
+            _ if self.module.is_opaque(innermost) => self.declare_resource(declarator),
+            _ => self.declare_uniform(declarator),
+        }
+    }
+
+    /// Adds a global to the module and to the present scope.
+    fn add_global(&mut self, declarator: &Declarator, storage: Storage) -> Result<VariableId> {
+        let id = self.add_variable(declarator, storage);
+        self.core.module[id].name = self.output_name(declarator.name);
+        self.declare(declarator.name, declarator.span, Binding::Variable(id, declarator.ty))?;
+        Ok(id)
+    }
+
+    fn declare_specialization(&mut self, mut declarator: Declarator, number: u32) -> Result<()> {
+        let value = self.initializer(&mut declarator.ty)?;
+        let Some(value) = value.filter(|&value| declarator.ty.id.is_scalar() && self.module[value].is_constant())
+        else {
+            bail!(declarator.span, "a specialization constant is a scalar with a constant initializer");
+        };
+        declarator.ty.traits |= Traits::CONST;
+        let id = self.add_global(&declarator, Storage::Specialization(number))?;
+        self.module[id].initializer = Some(value);
+        self.module.items.push(Item::Variable(id));
+        Ok(())
+    }
+
+    fn declare_static(&mut self, mut declarator: Declarator) -> Result<()> {
+        let heading = self.take_heading();
+        let value = self.initializer(&mut declarator.ty)?;
+        self.module.items.extend((!heading.is_empty()).then_some(Item::Comments(heading)));
+        self.require_sized(&declarator)?;
+        let is_known = value.is_some_and(|value| self.module[value].is_constant_or_specialized());
+        let storage = match () {
+            _ if declarator.has(Modifiers::GROUPSHARED) => Storage::Shared,
+            _ if declarator.ty.is(Traits::CONST) && is_known => Storage::Constant,
+            _ => Storage::Private,
+        };
+        let id = self.add_global(&declarator, storage)?;
+        match value {
+            // DXC ignores the initializer of shared memory.
+            _ if storage == Storage::Shared => {}
+            Some(_) => self.module[id].initializer = value,
+            None => self.start_at_zero(id),
+        }
+        if storage == Storage::Private {
+            self.declare_private(id);
+        } else {
+            self.module.items.push(Item::Variable(id));
+        }
+        Ok(())
+    }
+
+    /// Reads the rest of `int Class::member = 1`, within the class.
+    pub(super) fn define_static_member(&mut self, declarator: Declarator) -> Result<()> {
+        let Some(Binding::Variable(id, mut ty)) = self.names.get_here(declarator.name) else {
+            bail!(declarator.span, "`{}` is not a static member", &self.module[declarator.name]);
+        };
+        if let Some(value) = self.initializer(&mut ty)? {
+            if self.module[id].storage != Storage::Private {
+                bail!(declarator.span, "`{}` already has a value", &self.module[declarator.name]);
+            }
+            let target = self.module.variable(id);
+            self.emit(hachure_ir::StmtKind::assign(target, value));
+        }
+        Ok(())
+    }
+
+    fn declare_resource(&mut self, mut declarator: Declarator) -> Result<()> {
+        // An effect's sampler state is for the host to apply.
+        if self.at(TokenKind::Assign) && self.spelling(self.peek_at(1)) == "sampler_state" {
+            self.position += 2;
+        } else if self.at(TokenKind::Assign) && self.peek_at(1).kind == TokenKind::LeftBrace {
+            self.position += 1;
+        }
+        if self.at(TokenKind::LeftBrace) {
+            self.skip_brackets(TokenKind::LeftBrace, TokenKind::RightBrace)?;
+        }
+        declarator.ty.traits |= Traits::CONST;
+        let id = self.add_resource(&declarator)?;
+        self.declare(declarator.name, declarator.span, Binding::Variable(id, declarator.ty))
+    }
+
+    fn add_resource(&mut self, declarator: &Declarator) -> Result<VariableId> {
+        let innermost = self.module.types.innermost(declarator.ty.id);
+        let id = self.add_variable(declarator, self.resource_storage(innermost, &declarator.notes));
+        self.core.module[id].name = self.output_name(declarator.name);
+        let mut qualifiers = self.module[id].qualifiers;
+        self.bind_resource(&mut qualifiers, innermost, &declarator.notes, declarator.span)?;
+        if self.module[id].storage == Storage::Buffer
+            && self.register_class(innermost) == Some(BindingClass::ShaderResource)
+        {
+            qualifiers.flags |= Flags::READ_ONLY;
+        }
+        self.module[id].qualifiers = qualifiers;
+        self.module.items.push(Item::Variable(id));
+        Ok(id)
+    }
+
+    fn resource_storage(&self, ty: TypeId, notes: &Annotations) -> Storage {
+        let kind = self.module.types.as_struct(ty).map(|id| self.module[id].kind);
+        match (kind, notes.role) {
+            (Some(StructKind::Buffer(..)), Some(Role::PushConstant)) => Storage::PushConstant,
+            (Some(StructKind::Buffer(..)), Some(Role::ShaderRecord)) if self.module.stage >= Stage::RayGeneration => {
+                Storage::ShaderRecord
+            }
+            (Some(StructKind::Buffer(_, BufferForm::Members | BufferForm::Constant)), _) => Storage::Uniform,
+            (Some(StructKind::Buffer(..)), _) => Storage::Buffer,
+            _ => Storage::Uniform,
+        }
+    }
+
+    /// The kind of register that a resource takes. A struct of resources has no one kind.
+    fn register_class(&self, ty: TypeId) -> Option<BindingClass> {
+        use {BufferAccess::Read, BufferForm::*};
+        Some(match self.module.types.get(ty) {
+            Type::Sampler | Type::ComparisonSampler => BindingClass::Sampler,
+            Type::Texture(texture) => match texture.class {
+                TextureClass::Combined => BindingClass::Sampler,
+                TextureClass::Separate => BindingClass::ShaderResource,
+                TextureClass::Storage => BindingClass::UnorderedAccess,
+            },
+            Type::Struct(id) => match self.module[id].kind {
+                StructKind::Buffer(_, Members | Constant) => BindingClass::ConstantBuffer,
+                StructKind::Buffer(_, TextureBuffer | Structured(Read) | Bytes(Read)) => BindingClass::ShaderResource,
+                StructKind::Buffer(..) => BindingClass::UnorderedAccess,
+                _ => return None,
+            },
+            _ => BindingClass::ShaderResource,
+        })
+    }
+
+    fn bind_resource(&self, qualifiers: &mut Qualifiers, ty: TypeId, notes: &Annotations, span: Span) -> Result<()> {
+        let class = self.register_class(ty);
+        let mut register = notes.register;
+        if let (Some(stated), Some(class)) = (&mut register, class) {
+            if stated.number.is_some() && stated.class != class {
+                let letter = ["b", "t", "u", "s"][class as usize - BindingClass::ConstantBuffer as usize];
+                bail!(span, "this resource takes a `{letter}` register");
+            }
+            stated.class = class;
+        }
+        let chosen = match self.options.bindings {
+            BindingSource::Vulkan => notes.binding.or(register),
+            BindingSource::Registers => register.or(notes.binding),
+        };
+        qualifiers.binding_class = class.unwrap_or_default();
+        if let Some(chosen) = chosen {
+            (qualifiers.binding_class, qualifiers.binding, qualifiers.set) =
+                (chosen.class, chosen.number, chosen.space);
+        }
+        qualifiers.format = notes.format;
+        if let Some(Role::InputAttachment(index)) = notes.role {
+            qualifiers.input_attachment = Some(index);
+        }
+        Ok(())
+    }
+
+    /// Adds a member to the open `cbuffer`, or else to `$Globals`.
+    fn declare_uniform(&mut self, mut declarator: Declarator) -> Result<()> {
+        let mark = self.mark();
+        let default = self.initializer(&mut declarator.ty)?;
+        self.take(mark);
+        let binding = self.add_uniform(declarator, default)?;
+        self.declare(declarator.name, declarator.span, binding)
+    }
+
+    /// A `uniform` parameter of the entry point, or one that is a resource, as a global.
+    pub(super) fn uniform_parameter(&mut self, declarator: Declarator, default: Option<ExprId>) -> Result<ExprId> {
+        let Declarator { name, span, ty, .. } = declarator;
+        let binding = match self.module.is_opaque(ty.id) {
+            true => Binding::Variable(self.add_resource(&declarator)?, ty),
+            false => self.add_uniform(declarator, default)?,
+        };
+        Ok(self.named_value(super::names::Path { name, span, binding: Some(binding) })?.expr)
+    }
+
+    fn add_uniform(&mut self, declarator: Declarator, default: Option<ExprId>) -> Result<Binding> {
+        let Declarator { name, span, notes, .. } = declarator;
+        let block = match self.blocks.open.or(self.blocks.loose) {
+            Some(block) => block,
+            None => {
+                let name = self.module.symbols.intern("$Globals");
+                let block = self.add_block(name, span, BufferForm::Members, &Annotations::default())?;
+                *self.blocks.loose.insert(block)
+            }
+        };
+        let comments = self.take_member_comments(block);
+        self.require_sized(&declarator)?;
+        let ty = Ty { traits: declarator.ty.traits | Traits::CONST, ..declarator.ty };
+        let mut member = self.new_member(name, ty, span);
+        member.name = self.output_name(name);
+        member.default =
+            default.filter(|&value| self.module[value].is_constant()).and_then(|value| self.module.fold(value));
+        (member.qualifiers.offset, member.comments) = (notes.offset, comments);
+        if self.module[block.record].members.is_empty() {
+            self.module.items.push(Item::Variable(block.variable));
+        }
+        if self.module.items.iter().rfind(|item| !matches!(item, Item::Comments(_)))
+            == Some(&Item::Variable(block.variable))
+        {
+            member.written_length = declarator.length;
+        } else {
+            self.blocks.structs_are_late |= !self.module.types.innermost(ty.id).is_of(Scalars::all());
+        }
+        let number = self.module[block.record].members.len();
+        self.module[block.record].members.push(member);
+        self.blocks.last_member = Some((block.record, number));
+        Ok(Binding::BlockMember(block.variable, number as u32, ty))
+    }
+
+    /// The comments above a member. Those above the first loose global stay above its block.
+    fn take_member_comments(&mut self, block: Block) -> hachure_ir::Comments {
+        let has_own = match self.module.items.last() {
+            Some(&Item::Comments(run)) if self.module[block.record].members.is_empty() => {
+                self.blocks.open.is_some() && self.blocks.opening != Some(run)
+            }
+            _ => true,
+        };
+        if has_own { self.take_heading() } else { Default::default() }
+    }
+
+    /// Checks the blocks, now that they are complete, and puts the structs of their members before them.
+    pub(super) fn finish_blocks(&mut self) -> Result<()> {
+        for at in 0..self.blocks.all.len() {
+            let Block { variable, record } = self.blocks.all[at];
+            let Variable { ty, span, .. } = self.module[variable];
+            self.check_extent(ty, span)?;
+            self.place_stated_members(record)?;
+        }
+        if self.blocks.structs_are_late {
+            self.module.items.sort_by_key(|item| !matches!(item, Item::Struct(_)));
+            let structs = self.module.structs.values_mut().filter(|it| !it.is_block());
+            structs.flat_map(|it| &mut it.members).for_each(|member| member.written_length = None);
+        }
+        Ok(())
+    }
+
+    /// Where some members state their offsets, the others follow the last of those. None may overlap.
+    fn place_stated_members(&mut self, block: StructId) -> Result<()> {
+        if self.module[block].members.iter().all(|member| member.qualifiers.offset.is_none()) {
+            return Ok(());
+        }
+        let placed: Vec<_> = self.module.place_block(block).collect();
+        let rules = self.module.block_rules(block);
+        let mut order: Vec<_> = (0..placed.len()).collect();
+        order.sort_by_key(|&at| self.module[block].members[at].qualifiers.offset.unwrap_or(u32::MAX));
+        let mut end = 0;
+        for at in order {
+            let member = &mut self.module[block].members[at];
+            let offset = *member.qualifiers.offset.get_or_insert(rules.place(end, placed[at].layout));
+            if offset < end || offset != rules.place(offset, placed[at].layout) {
+                bail!(member.span, "this member overlaps another, or isn't aligned as its type needs");
+            }
+            end = offset.saturating_add(placed[at].layout.size);
+        }
+        Ok(())
+    }
+}

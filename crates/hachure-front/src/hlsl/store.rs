@@ -1,0 +1,115 @@
+//! Assigning to what HLSL can assign to and the IR can't: texels, matrix swizzles and bit-fields.
+//!
+//! Such a target is held as the expression that reads it, and the form of that says how to write it.
+
+use hachure_ir::{AssignStyle, ExprId, ExprKind, Op, StmtKind, Swizzle, TextureCall, TextureOp};
+use hachure_source::{Result, bail};
+
+use super::{
+    Parser,
+    types::{Access, Ty, Value},
+};
+
+impl Parser<'_> {
+    /// Whether the IR can assign to `expr` as it is.
+    pub(super) fn is_place(&self, expr: ExprId) -> bool {
+        match self.module[expr].kind {
+            ExprKind::Variable(_) | ExprKind::Intrinsic(Op::BytesAt, _) => true,
+            ExprKind::Member(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => self.is_place(base),
+            _ => false,
+        }
+    }
+
+    pub(super) fn require_writable(&self, target: Value) -> Result<()> {
+        match (target.access, self.module.root_variable(target.expr)) {
+            (Access::Write, _) => Ok(()),
+            (_, Some(id)) if !self.module[id].is(hachure_ir::Flags::GENERATED | hachure_ir::Flags::ANONYMOUS) => {
+                bail!(
+                    self.module[target.expr].span,
+                    "this can't be changed: `{}` is read-only here",
+                    &self.module[self.module[id].name]
+                );
+            }
+            _ => bail!(self.module[target.expr].span, "this can't be assigned to"),
+        }
+    }
+
+    /// Assigns a `value` of the target's type, and returns what the assignment yields.
+    pub(super) fn store(&mut self, target: Value, value: ExprId, style: AssignStyle) -> Value {
+        if self.is_place(target.expr) {
+            return Value { expr: self.assign(target.expr, value, style), ..target };
+        }
+        let value = self.capture(value);
+        self.write(target.expr, value);
+        Value::new(value, target.ty)
+    }
+
+    /// Converts `value` and stores it in the `out` argument of a built-in function.
+    pub(super) fn store_output(&mut self, target: Value, value: ExprId) -> Result<()> {
+        self.require_writable(target)?;
+        let value = self.coerce(Value::new(value, Ty::from(self.module.ty(value))), target.ty)?;
+        self.write(target.expr, value);
+        Ok(())
+    }
+
+    pub(super) fn write(&mut self, target: ExprId, value: ExprId) {
+        if self.is_place(target) {
+            return self.emit(StmtKind::assign(target, value));
+        }
+        match self.module[target].kind {
+            ExprKind::Texture(..) => {
+                if let Some(load) = self.module.texture_call(target) {
+                    let store = self.module.texture(TextureCall { op: TextureOp::Store, value: Some(value), ..load });
+                    self.emit(StmtKind::Evaluate(store));
+                }
+            }
+            ExprKind::Swizzle(texel, swizzle) if self.is_whole_texel(texel, swizzle) => {
+                let (ty, size) = (self.module.ty(texel), swizzle.components().len());
+                let zero = self.module.zero(ty.component());
+                let padded = match size {
+                    1 => self.module.splat(value, ty),
+                    _ => self.module.construct(ty, &[value, zero, zero][..5 - size]),
+                };
+                self.write(texel, padded);
+            }
+            ExprKind::Swizzle(base, _) | ExprKind::Index(base, _) => {
+                let copy = self.capture(base);
+                let part = match self.module[target].kind {
+                    ExprKind::Swizzle(_, swizzle) => self.module.swizzle(copy, swizzle),
+                    ExprKind::Index(_, index) => self.module.index(copy, index),
+                    _ => copy,
+                };
+                self.emit(StmtKind::assign(part, value));
+                self.write(base, copy);
+            }
+            ExprKind::Construct(parts) => {
+                let (value, mut first) = (self.capture(value), 0);
+                for part in self.module.arguments(parts) {
+                    let size = self.module.ty(part).rows();
+                    let components = self.module.components(value, first, size);
+                    self.write(part, components);
+                    first += size;
+                }
+            }
+            ExprKind::Convert(inner) => {
+                let converted =
+                    self.module.ty(inner).scalar().map_or(value, |scalar| self.module.convert(value, scalar));
+                self.write(inner, converted);
+            }
+            ExprKind::Intrinsic(Op::BitfieldExtract, operands) => {
+                let mut operands = self.module.arguments(operands);
+                operands.insert(1, value);
+                let word = self.module.intrinsic(Op::BitfieldInsert, &operands);
+                self.write(operands[0], word);
+            }
+            kind => unreachable!("{kind:?} is never marked as writable"),
+        }
+    }
+
+    /// Whether `swizzle` picks, in order, just the components that the image of `texel` has.
+    fn is_whole_texel(&self, texel: ExprId, swizzle: Swizzle) -> bool {
+        let image =
+            self.module.texture_call(texel).and_then(|load| self.module.types.as_texture(self.module.ty(load.texture)));
+        image.is_some_and(|image| swizzle.components() == Swizzle::range(0, image.components).components())
+    }
+}
