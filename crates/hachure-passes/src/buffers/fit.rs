@@ -286,6 +286,7 @@ impl Fitter {
             let padded = |size| rules.stride(Layout { size, alignment, array_stride: None, matrix_stride: None });
             self.pad(module, &mut fitted.members, &last, cursor..stride, padded);
         }
+        avoid_names(module, &mut fitted.members, &originals);
         let order = |member: &Member| member.qualifiers.matrix_order.unwrap_or(MatrixOrder::ColumnMajor);
         fitted.is_same = fitted.members.len() == originals.len()
             && fitted.fields.iter().zip(&originals).enumerate().all(|(at, (field, original))| {
@@ -320,7 +321,8 @@ impl Fitter {
             let suffix = module[other.name].to_owned();
             name = suffixed(module, name, &suffix);
         }
-        let flags = held.iter().fold(Flags::MEMORY, |flags, member| flags & member.qualifiers.flags);
+        let mut flags = held.iter().fold(Flags::MEMORY, |flags, member| flags & member.qualifiers.flags);
+        flags.set(Flags::GENERATED, held.len() > 1);
         let qualifiers = Qualifiers { flags, ..Qualifiers::default() };
         Member { qualifiers, comments: held[0].comments, ..Member::new(name, ty, held[0].span) }
     }
@@ -347,9 +349,19 @@ impl Fitter {
             };
             let ty = if count == 1 { element } else { module.types.array(element, count) };
             let name = suffixed(module, like.name, &format!("pad{cursor}"));
-            let qualifiers = Qualifiers { flags: like.qualifiers.flags & Flags::MEMORY, ..Qualifiers::default() };
+            let qualifiers =
+                Qualifiers { flags: like.qualifiers.flags & Flags::MEMORY | Flags::GENERATED, ..Qualifiers::default() };
             members.push(Member { qualifiers, ..Member::new(name, ty, like.span) });
             cursor += size * count;
+        }
+    }
+}
+
+/// Renames the members that were made up, where the source has their names already.
+fn avoid_names(module: &mut Module, members: &mut [Member], originals: &[Member]) {
+    for member in members.iter_mut().filter(|member| member.qualifiers.flags.contains(Flags::GENERATED)) {
+        while originals.iter().any(|original| original.name == member.name) {
+            member.name = suffixed(module, member.name, "1");
         }
     }
 }

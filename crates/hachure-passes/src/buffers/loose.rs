@@ -99,10 +99,14 @@ pub(super) fn gather(
         },
         _ => None,
     };
+    let trails =
+        |module: &Module, run| matches!(module.comments.get(run).next(), Some(Comment::Text(_, Placement::Trailing)));
     let extent = |module: &Module| {
         let is_member = |&item: &Item| number(module, item).is_some();
         let (first, last) = (module.items.iter().position(is_member), module.items.iter().rposition(is_member));
-        first.unwrap_or(0)..last.map_or(0, |last| last + 1)
+        let end = last.map_or(0, |last| last + 1);
+        first.unwrap_or(0)
+            ..end + usize::from(matches!(module.items.get(end), Some(&Item::Comments(run)) if trails(module, run)))
     };
     // The block stands where the last member did, below what the members need and above what needs them.
     let mut range = extent(module);
@@ -110,9 +114,6 @@ pub(super) fn gather(
         items::hoist_declarations(module, range);
         range = extent(module);
     }
-    let trails =
-        |module: &Module, run| matches!(module.comments.get(run).next(), Some(Comment::Text(_, Placement::Trailing)));
-    range.end += usize::from(matches!(module.items.get(range.end), Some(&Item::Comments(run)) if trails(module, run)));
     let (mut kept, mut above) = (range.start, None);
     for at in range.clone() {
         let item = module.items[at];

@@ -112,12 +112,15 @@ impl Place {
         }
     }
 
-    /// Replaces each index that leads here by what `replace` makes of it.
-    pub fn map_indices(
-        &mut self,
-        editor: &mut Editor<'_>,
-        replace: &mut impl FnMut(&mut Editor<'_>, ExprId) -> ExprId,
-    ) {
+    /// Puts each index that leads here in a temporary, as far as `hold` does.
+    pub fn hold_indices(&mut self, editor: &mut Editor<'_>, hold: impl Fn(&mut Editor<'_>, ExprId) -> ExprId) {
+        let replace = &mut |editor: &mut Editor<'_>, index| {
+            let held = hold(editor, index);
+            if let Some(temporary) = editor.root_variable(held).filter(|_| held != index) {
+                editor[temporary].name = editor.symbols.intern("index");
+            }
+            held
+        };
         match &mut self.at {
             At::Typed(expr, _) => *expr = map_indices(editor, *expr, replace),
             At::Words(address) => {
@@ -140,7 +143,7 @@ impl Place {
             return Ok(place);
         }
         if !self.ty.is_scalar() {
-            self.map_indices(editor, &mut |editor, index| editor.bind(index));
+            self.hold_indices(editor, |editor, index| editor.bind(index));
         }
         match &self.at {
             At::Nowhere => return Ok(editor.zero(self.ty)),
@@ -166,7 +169,7 @@ impl Place {
     pub fn store(mut self, editor: &mut Editor<'_>, mut value: ExprId) -> Result<()> {
         // It may take several statements, and the later ones must not see what the earlier ones wrote.
         if !self.ty.is_scalar() || self.ty.scalar().is_some_and(|it| it.bits() > 32) {
-            self.map_indices(editor, &mut steady);
+            self.hold_indices(editor, steady);
             value = steady(editor, value);
         }
         self.store_parts(editor, value)

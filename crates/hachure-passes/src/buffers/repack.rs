@@ -172,19 +172,20 @@ impl Repack {
         editor.for_each_operand(editor[expr].kind, |argument| arguments.push(argument));
         for argument in &mut arguments {
             let place = if written.contains(argument) { self.locate(editor, *argument)? } else { None };
-            *argument = match place {
-                None => editor.visit(self, *argument)?,
-                Some(Place { at: At::Typed(place, Shape::Same), .. }) => place,
-                Some(mut place) => {
-                    place.map_indices(editor, &mut |editor, index| {
-                        if editor[index].is_constant() { index } else { editor.capture(index) }
-                    });
-                    let value = place.clone().load(editor)?;
-                    let local = editor.capture(value);
-                    self.write_backs.push((place, local));
-                    local
-                }
-            };
+            *argument =
+                match place {
+                    None => editor.visit(self, *argument)?,
+                    Some(Place { at: At::Typed(place, Shape::Same), .. }) => place,
+                    Some(mut place) => {
+                        place.hold_indices(editor, |editor, index| {
+                            if editor[index].is_constant() { index } else { editor.capture(index) }
+                        });
+                        let value = place.clone().load(editor)?;
+                        let local = editor.capture(value);
+                        self.write_backs.push((place, local));
+                        local
+                    }
+                };
         }
         let (list, ty) = (editor.list(&arguments), editor.ty(expr));
         let kind = match editor[expr].kind {
