@@ -82,6 +82,7 @@ impl Parser<'_> {
             bail!(span, "a block belongs in the global scope");
         } else if written.precision.is_some()
             || written.subroutine.is_some()
+            || written.interpolation.is_some() && !self.is_vulkan()
             || written.flags.contains(Flags::INVARIANT)
         {
             bail!(span, "a block can't have this qualifier, though its members may");

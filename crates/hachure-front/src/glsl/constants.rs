@@ -22,7 +22,9 @@ pub fn look_up(parser: &mut Parser<'_>, name: Symbol, span: Span) -> Result<Opti
     if text == "gl_WorkGroupSize" {
         parser.require(&ALWAYS.during(Stages::WORKGROUP), "`gl_WorkGroupSize`", span)?;
         let module = parser.module.at(span);
-        let Some(size) = module.modes.workgroup_size else { bail!(span, "`gl_WorkGroupSize` needs a `local_size` before it") };
+        let Some(size) = module.modes.workgroup_size else {
+            bail!(span, "`gl_WorkGroupSize` needs a `local_size` before it")
+        };
         let parts = [0, 1, 2].map(|axis| match module.modes.workgroup_size_constants[axis] {
             Some(constant) => module.variable(constant),
             None => module.uint(size[axis]),
@@ -52,7 +54,7 @@ static CONSTANTS: WordTable<Constant, 512> = {
         I32 A::since(410, 100).until(A::NEVER, 300) => MaxVaryingVectors 8;
         I32 A::since(A::NEVER, 300) => MaxVertexOutputVectors 16, MaxFragmentInputVectors 15;
         I32 DESKTOP => MaxVertexUniformComponents 4096, MaxFragmentUniformComponents 4096, MaxVaryingFloats 64;
-        I32 DESKTOP.until(420, 0).under(Api::OpenGl) => MaxLights 32, MaxClipPlanes 6, MaxTextureUnits 32, MaxTextureCoords 32;
+        I32 DESKTOP.under(Api::OpenGl) => MaxLights 32, MaxClipPlanes 6, MaxTextureUnits 32, MaxTextureCoords 32;
         I32 V130 => MinProgramTexelOffset -8, MaxProgramTexelOffset 7;
         I32 A::desktop(130) => MaxVaryingComponents 60;
         I32 A::desktop(130).or(&[EXT_clip_cull_distance]) => MaxClipDistances 8;

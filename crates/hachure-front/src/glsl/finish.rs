@@ -36,7 +36,7 @@ impl Parser<'_> {
         let (stage, modes) = (self.stage(), &self.module.modes);
         let (feature, missing) = match stage {
             Stage::Vertex | Stage::Fragment => return Ok(()),
-            Stage::Compute => (features::COMPUTE, None),
+            Stage::Compute => (hachure_ir::Availability { desktop: 420, ..features::COMPUTE }, None),
             Stage::Task => (features::MESH, None),
             Stage::TessControl => {
                 (features::TESSELLATION, modes.output_vertices.is_none().then_some("`layout(vertices = N) out;`"))

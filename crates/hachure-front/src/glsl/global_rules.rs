@@ -8,6 +8,9 @@ use hachure_source::{Diagnostic, Result, Span, bail};
 
 use super::{constants, features, keywords::StorageWord, parser::Parser, qualifiers::Written};
 
+/// As many as glslang allows, and more than any driver has.
+const MOST_COLOUR_OUTPUTS: u32 = 32;
+
 impl Parser<'_> {
     /// Checks a global that isn't a block, and completes its qualifiers.
     pub fn check_global(&mut self, written: &Written, variable: &mut Variable) -> Result<()> {
@@ -113,7 +116,10 @@ impl Parser<'_> {
                 span,
             )?;
         }
-        if variable.qualifiers.location.is_none() {
+        let end = variable.qualifiers.location.unwrap_or(0).saturating_add(self.module.slots(ty));
+        if (self.stage(), storage) == (Stage::Fragment, Storage::Output) && end > MOST_COLOUR_OUTPUTS {
+            bail!(span, "this output passes the limit of {MOST_COLOUR_OUTPUTS} colour outputs");
+        } else if variable.qualifiers.location.is_none() {
             if variable.qualifiers.component.is_some() || variable.qualifiers.index.is_some() {
                 bail!(span, "`component` and `index` need a `location`");
             } else if self.is_vulkan() {

@@ -44,6 +44,11 @@ impl Parser<'_> {
                     .filter(|_| !part.is_matrix() && storage != Storage::Uniform)
                     .map_or(4, |it| part.rows() * (1 + u8::from(it.bits() == 64)));
                 let is_subroutine = matches!(self.module.types.get(part), Type::Subroutine(_));
+                let storage = match storage {
+                    Storage::IncomingRayPayload => Storage::RayPayload,
+                    Storage::IncomingCallableData => Storage::CallableData,
+                    other => other,
+                };
                 let space = (storage, qualifiers.index.unwrap_or(0) + u8::from(is_subroutine));
                 let components = ((1 << width.min(4)) - 1) << qualifiers.component.unwrap_or(0);
                 claims.push(Claim {

@@ -101,9 +101,12 @@ impl<'a> Core<'a> {
     /// Takes the next token if it is a `kind`, which isn't the end.
     #[inline]
     pub fn eat(&mut self, kind: TokenKind) -> bool {
-        let found = self.at(kind);
-        self.position += usize::from(found);
-        found
+        // Not `position += usize::from(found)`: where the caller branches on `found`, rustc 1.95 optimizes that wrongly.
+        if !self.at(kind) {
+            return false;
+        }
+        self.position += 1;
+        true
     }
 
     /// Takes the next token, which must be the punctuation `kind`.
