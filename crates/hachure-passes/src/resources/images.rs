@@ -1,6 +1,6 @@
 //! Gives a format to the storage images that need one: those with atomics, and all of them in ESSL.
 //!
-//! Other images stay without, which suits whatever format the host binds. For HLSL a format becomes an element type.
+//! Other images stay without, which suits whatever format the host binds.
 
 use hachure_ir::{
     ExprKind, Flags, ImageFormat, Module, Scalar, Storage, Target, TextureClass, TextureOp, TextureType, Type,
@@ -28,9 +28,8 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
         }
         _ => None,
     };
-    if let Target::Hlsl(_) = lowering.target {
-        let images: Vec<_> = module.globals().filter_map(image).collect();
-        return state_elements(lowering.module, &images);
+    if lowering.target.dialect().is_none() {
+        return Ok(());
     }
     let lacks_something = |&(id, _): &(VariableId, _)| is_es || module[id].qualifiers.format.is_none();
     let images: Vec<_> = module.globals().filter_map(image).filter(lacks_something).collect();
@@ -64,23 +63,6 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Puts the formats of images in HLSL's terms: as element types.
-fn state_elements(module: &mut Module, images: &[(VariableId, TextureType)]) -> Result<()> {
-    let mut is_retyped = false;
-    for &(id, image) in images {
-        let Some(format) = module[id].qualifiers.format else { continue };
-        module[id].qualifiers.flags |= match format.word() {
-            word if word.ends_with("_snorm") => Flags::SNORM,
-            word if !word.ends_with(['f', 'i']) => Flags::UNORM,
-            _ => Flags::empty(),
-        };
-        let element = module.types.intern(Type::Texture(TextureType { components: format.channels(), ..image }));
-        let ty = module.types.with_innermost(module.variables[id].ty, element);
-        is_retyped |= std::mem::replace(&mut module[id].ty, ty) != ty;
-    }
-    if is_retyped { module.map_expressions(|_, expr| Ok(expr)) } else { Ok(()) }
 }
 
 /// The uses of each variable. An image that is passed to a function may be used in any way that the parameter allows.

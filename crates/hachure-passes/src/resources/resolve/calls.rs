@@ -189,7 +189,17 @@ impl Resolver {
             entered.push((own, handles));
         }
         frame.renamed = Some(renamed);
-        let name = self.version_name(editor, original, &key);
+        // An only version has the original's name, unless an overload could clash with it.
+        let is_alone = editor.functions.iter().all(|(id, other)| id == original || other.name != source.name);
+        let mut name = source.name;
+        if let Some([first]) = self.versions.by_original.get(&original).map(Vec::as_slice)
+            && editor[first.function].name == source.name
+        {
+            editor[first.function].name = version_name(editor, source.name, &first.key);
+        }
+        if !is_alone || self.versions.by_original.contains_key(&original) {
+            name = version_name(editor, source.name, &key);
+        }
         let result = if self.anatomy.has_data(editor, source.result) { source.result } else { TypeId::VOID };
         let function = editor.functions.push(Function { name, parameters, result, ..source });
 
@@ -221,22 +231,18 @@ impl Resolver {
         self.versions.by_original.entry(original).or_default().push(version.clone());
         Ok(version)
     }
+}
 
-    /// The original's name where no overload or other version can clash with it, and otherwise `name_resource`.
-    fn version_name(&self, module: &mut Module, original: FunctionId, key: &[ExprId]) -> Symbol {
-        let name = module[original].name;
-        if module.functions.iter().all(|(id, function)| id == original || function.name != name) {
-            return name;
-        }
-        let resource = key.iter().find_map(|&handle| module.root_variable(handle));
-        let mut stem = module[name].trim_end_matches('_').to_owned();
-        if let Some(resource) = resource {
-            stem = [&stem, "_", module[module[resource].name].trim_matches('_')].concat();
-        }
-        let numbered = (2..).map(|number| format!("{stem}_{number}"));
-        let free = [stem.clone()].into_iter().chain(numbered).find(|text| module.symbols.get(text).is_none());
-        module.symbols.intern(&free.unwrap_or(stem))
+/// `function_resource`, or else with the first number that makes it a new name.
+fn version_name(module: &mut Module, name: Symbol, key: &[ExprId]) -> Symbol {
+    let resource = key.iter().find_map(|&handle| module.root_variable(handle));
+    let mut stem = module[name].trim_end_matches('_').to_owned();
+    if let Some(resource) = resource {
+        stem = [&stem, "_", module[module[resource].name].trim_matches('_')].concat();
     }
+    let numbered = (2..).map(|number| format!("{stem}_{number}"));
+    let free = [stem.clone()].into_iter().chain(numbered).find(|text| module.symbols.get(text).is_none());
+    module.symbols.intern(&free.unwrap_or(stem))
 }
 
 /// The part of `held` that is about statics.
