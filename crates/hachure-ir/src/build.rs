@@ -38,6 +38,7 @@ impl Module {
         let effects = |changes: bool| if changes { ExprFlags::EFFECTS } else { ExprFlags::empty() };
         match kind {
             ExprKind::Variable(id) => {
+                self.note_constant(id);
                 let variable = &self.variables[id];
                 precision = variable.qualifiers.precision;
                 flags = match (variable.storage, variable.initializer) {

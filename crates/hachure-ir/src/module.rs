@@ -244,6 +244,7 @@ pub struct Module {
     pub span: Span,
     pub(crate) expressions: Arena<ExprId, Expr>,
     pub(crate) operands: Vec<ExprId>,
+    pub(crate) landmarks: crate::fold::Landmarks,
 }
 
 impl Module {
@@ -264,6 +265,7 @@ impl Module {
             span: Span::NONE,
             expressions: Arena::with_capacity(32 + tokens / 2),
             operands: Vec::with_capacity(32 + tokens / 6),
+            landmarks: Default::default(),
         }
     }
 

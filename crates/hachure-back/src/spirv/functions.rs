@@ -70,7 +70,8 @@ impl Writer<'_> {
     pub(super) fn write_functions(&mut self, entry: FunctionId) -> Id {
         let entry_id = self.out.id();
         self.write_function(entry, &[], entry_id);
-        while let Some(((function, resources), id)) = self.instances.unwritten.pop().filter(|_| self.out.bound <= MOST_IDS)
+        while let Some(((function, resources), id)) =
+            self.instances.unwritten.pop().filter(|_| self.out.bound <= MOST_IDS)
         {
             self.write_function(function, &resources, id);
         }
@@ -92,13 +93,16 @@ impl Writer<'_> {
         self.span = function.span;
         let result = self.plain_type(function.result);
         self.require_arithmetic(function.result);
-        let (mut signature, mut parameters, mut resources) = (Words::from_slice(&[result]), Words::new(), resources.iter());
+        let (mut signature, mut parameters, mut resources) =
+            (Words::from_slice(&[result]), Words::new(), resources.iter());
         for &parameter in &function.parameters {
             let (variable, pointer) = (&module[parameter], self.out.id());
             let root = match self.passing(parameter) {
                 Passing::Value => None,
                 Passing::Temporary => Some(Root::new(pointer, StorageClass::Function, Form::Plain)),
-                Passing::Handle(class) => resources.next().map(|&(form, non_uniform)| Root { pointer, class, form, non_uniform }),
+                Passing::Handle(class) => {
+                    resources.next().map(|&(form, non_uniform)| Root { pointer, class, form, non_uniform })
+                }
             };
             let ty = self.stored_type(variable.ty, root.map_or(Form::Plain, |root| root.form));
             self.require_arithmetic(variable.ty);
@@ -111,6 +115,7 @@ impl Writer<'_> {
                 _ => self.decorate_variable(pointer, variable),
             }
         }
+        self.limit(parameters.len(), 255, "parameters");
         let ty = self.out.intern(Op::TypeFunction, None, &signature);
         self.out.name(id, &module[function.name]);
         self.decorate_precision(id, function.result, &function.result_qualifiers);

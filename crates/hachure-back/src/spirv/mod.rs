@@ -156,6 +156,13 @@ impl<'a> Writer<'a> {
         0
     }
 
+    /// Reports it if there are more of `what` than SPIR-V's universal limit, `most`.
+    fn limit(&mut self, count: usize, most: usize, what: &str) {
+        if count > most {
+            self.lacks(&format!("more than {most} {what}"), Target::Vulkan);
+        }
+    }
+
     /// Reports a construct that only OpenGL has.
     #[cold]
     fn needs_opengl(&mut self, what: &str) -> Id {

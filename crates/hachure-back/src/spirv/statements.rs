@@ -180,6 +180,7 @@ impl Writer<'_> {
     fn switch(&mut self, selector: ExprId, cases: &[Case], hint: Option<Hint>) {
         let scalar = self.module.ty(selector).scalar().unwrap_or(Scalar::I32);
         let (value, merge) = (self.value(selector), self.out.id());
+        self.limit(cases.len(), 16_383, "cases in a switch");
         let is_empty = |case: &Case| hachure_ir::last_statement(&case.body).is_none();
         // An empty case shares the label of what follows it.
         let mut labels = vec![merge; cases.len() + 1];

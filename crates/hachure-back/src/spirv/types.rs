@@ -178,6 +178,7 @@ impl Writer<'_> {
         let rules = if let Form::Laid(rules) | Form::BufferBlock(rules) = form { Some(rules) } else { None };
         let inner = |member| rules.map_or(Form::Plain, |rules| Form::Laid(rules.within(member)));
         let members: Words = structure.members.iter().map(|member| self.part_type(member.ty, inner(member))).collect();
+        self.limit(members.len(), 16_383, "members in a struct");
         let ty = self.out.declare(Op::TypeStruct, None, &members);
         self.out.name(ty, &module[structure.name]);
         match form {

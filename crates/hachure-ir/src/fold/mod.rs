@@ -15,12 +15,34 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 pub use value::{Numeric, Value};
 
-use crate::{ArraySize, BinaryOp, ExprId, ExprKind, Literal, Module, Scalar, Scalars, Storage, TypeId};
+use crate::{ArraySize, BinaryOp, ExprId, ExprKind, Literal, Module, Scalar, Scalars, Storage, TypeId, VariableId};
 
 /// The most parts that a value may have, all levels counted, to be compared or spelled out.
 pub const MOST_PARTS: u32 = 1 << 18;
 
+/// The values of named constants, by their initializers, in a module that has very many variables.
+///
+/// Without them each use of the last in a long chain of constants would evaluate the whole chain.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Landmarks(FxHashMap<ExprId, Option<Value>>);
+
 impl Module {
+    /// Notes that an expression names the variable `id`.
+    #[inline]
+    pub(crate) fn note_constant(&mut self, id: VariableId) {
+        /// A chain of no more constants than this is quick to evaluate.
+        const FEW: usize = 256;
+        if id.index() > FEW
+            && self[id].storage == Storage::Constant
+            && let Some(initializer) = self[id].initializer
+            && self[initializer].is_constant()
+            && !self.landmarks.0.contains_key(&initializer)
+        {
+            let value = self.evaluate(initializer);
+            self.landmarks.0.insert(initializer, value);
+        }
+    }
+
     /// The value of `expr`, if it depends only on constants. Specialization constants have their defaults.
     ///
     /// To evaluate many expressions that may name the same constants, keep one [`Evaluator`].
@@ -123,7 +145,7 @@ impl<'a> Evaluator<'a> {
         if let (ExprKind::Literal(literal), Some(scalar)) = (node.kind, node.ty.scalar()) {
             return Ok(Value::Numeric(Numeric::single(literal.rounded(scalar), scalar)));
         }
-        if let Some(known) = self.known.get(&expr) {
+        if let Some(known) = self.known.get(&expr).or_else(|| self.module.landmarks.0.get(&expr)) {
             return known.clone().ok_or(Stop::Unknown);
         }
         if depth == Self::DEEPEST {

@@ -1,6 +1,6 @@
 //! The values that constant expressions have.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -99,7 +99,7 @@ pub enum Value {
         /// Its type.
         ty: TypeId,
         /// Its members or elements.
-        parts: Rc<[Value]>,
+        parts: Arc<[Value]>,
         /// See [`Value::parts`].
         total: u32,
     },
@@ -112,7 +112,7 @@ impl Value {
         if ty.is_numeric() { Self::Numeric(Numeric::from_fn(ty, |_| Literal::ZERO)) } else { Self::Zero(ty) }
     }
 
-    pub(super) fn aggregate(ty: TypeId, parts: Rc<[Self]>) -> Self {
+    pub(super) fn aggregate(ty: TypeId, parts: Arc<[Self]>) -> Self {
         let total = parts.iter().map(Self::parts).fold(1, u32::saturating_add);
         Self::Aggregate { ty, parts, total }
     }
