@@ -5,6 +5,8 @@ use hachure_ir::{
     ShaderModel, Stage, Storage, StructId, StructKind, Type, TypeId, VariableId,
 };
 
+use smallvec::SmallVec;
+
 use super::Hlsl;
 use crate::text::{Expressions, Printer, Statements};
 
@@ -41,7 +43,12 @@ impl Hlsl<'_> {
         let module = self.module;
         self.push(" ");
         self.open();
-        for member in &module[id].members {
+        let mut members: SmallVec<[&Member; 16]> = module[id].members.iter().collect();
+        if module[id].is_block() {
+            // DXC's SPIR-V takes a `packoffset` that goes backwards for an overlap.
+            members.sort_by_key(|member| member.qualifiers.offset);
+        }
+        for member in members {
             self.comments_above(member.comments);
             self.line_at(member.span);
             self.interpolation(&member.qualifiers);

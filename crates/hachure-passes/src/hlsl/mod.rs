@@ -10,7 +10,6 @@ mod control;
 mod entry;
 mod hand_down;
 mod hull;
-mod images;
 mod intrinsics;
 mod memory;
 mod overloads;
@@ -38,7 +37,6 @@ pub fn lower(lowering: &mut Lowering<'_>) -> Result<()> {
     // What is left of the types by now is what the output will have.
     lowering.run("hlsl::checks", checks::run)?;
     lowering.run("hlsl::unwritten", unwritten::run)?;
-    lowering.run("hlsl::images", images::run)?;
     lowering.run("hlsl::blocks", blocks::run)?;
     lowering.run("hlsl::entry_and_code", entry_and_code)?;
     // Parameters have been added until now.
