@@ -9,6 +9,7 @@ pub mod glsl;
 pub mod hlsl;
 pub mod host;
 pub mod interface;
+pub mod naga;
 mod options;
 pub mod resources;
 mod retype;

@@ -1,6 +1,6 @@
 //! Translates GLSL and HLSL shaders between dialects, with reflection and host bindings.
 //!
-//! ```no_run
+//! ```
 //! use hachure::Source;
 //!
 //! let source = Source::new("tint.frag", "
@@ -46,6 +46,8 @@ pub use code::Code;
 pub use error::{Error, Result};
 pub use hachure_back::bindings::HostLanguage;
 pub use hachure_ir::{Op, ShaderModel, Stage, Target, VulkanVersion};
+#[cfg(feature = "naga")]
+pub use hachure_naga::naga;
 pub use hachure_passes::{Bindings, DepthRange, Identifiers, Options, ResourceKind, Slot};
 pub use hachure_reflect::{self as reflect, Reflection};
 pub use hachure_source::{GlslVersion, IncludeRequest, Includes, Location, Profile, Severity, SourceFile};

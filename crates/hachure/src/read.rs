@@ -1,5 +1,6 @@
 //! From a source's text to a module: recognizing it, preprocessing it and parsing it.
 
+use hachure_front::{Input, glsl, hlsl};
 use hachure_ir::{Api, Dialect, Module, Stage, Target};
 use hachure_reflect::Reflection;
 use hachure_source::{
@@ -135,7 +136,7 @@ impl<'a> Reader<'a> {
             keep_comments: true,
             defines: &read.defines,
             predefined: &|name, version| match version {
-                Some(version) => route::glsl_macro(name, Dialect { version, api }),
+                Some(version) => glsl::predefined_macro(name, Dialect { version, api }),
                 None => hlsl_macro(name, read, stage),
             },
             includes: (read.include_scope != IncludeScope::Off).then_some(self.includes),
@@ -186,18 +187,29 @@ impl<'a> Reader<'a> {
         let Some(Unit { tokens, symbols, language, stage, entry }) = self.recognize(source)? else { return Ok(None) };
         let stage = stage.ok_or_else(|| unknown(source.file.name(), "stage", "--stage vert|frag|comp|..."))?;
         let input =
-            |symbols| route::Input { unit: &tokens, sources: &self.sources, symbols, stage, keep_comments: true };
+            |symbols| Input { unit: &tokens, sources: &self.sources, symbols, stage, keep_comments: true };
         let (mut by_registers, diagnostics) = (None, &mut self.diagnostics);
         let api = if language == Language::Vulkan { Api::Vulkan } else { Api::OpenGl };
         let rules = tokens.version.map_or(hachure_reflect::Language::Hlsl, |version| Dialect { version, api }.into());
-        let module = if language == Language::Hlsl {
-            let entry = source.entry.as_deref().or(entry.as_deref()).unwrap_or("main");
+        let module = if language != Language::Hlsl {
+            glsl::parse(input(symbols), glsl::Options { api, strict: self.options.strict }, diagnostics)
+        } else if cfg!(feature = "hlsl-in") {
+            let options = |bindings| hlsl::Options {
+                entry: source.entry.as_deref().or(entry.as_deref()).unwrap_or("main"),
+                version: match self.options.hlsl_version {
+                    HlslVersion::V2018 => hlsl::Version::V2018,
+                    HlslVersion::V2021 => hlsl::Version::V2021,
+                },
+                native_16_bit_types: self.options.enable_16bit_types,
+                bindings,
+            };
             if symbols.get("vk").is_some() && symbols.get("register").is_some() {
-                by_registers = route::parse_hlsl(input(symbols.clone()), entry, self.options, true, &mut Vec::new());
+                by_registers = hlsl::parse(input(symbols.clone()), &options(hlsl::BindingSource::Registers), &mut Vec::new());
             }
-            route::parse_hlsl(input(symbols), entry, self.options, false, diagnostics)
+            hlsl::parse(input(symbols), &options(hlsl::BindingSource::Vulkan), diagnostics)
         } else {
-            route::parse_glsl(input(symbols), api, self.options.strict, diagnostics)
+            diagnostics.push(*route::left_out(self.sources.main_start(), "hlsl-in"));
+            None
         };
         if cfg!(debug_assertions)
             && let Some(Err(fault)) = module.as_ref().map(hachure_ir::validate::validate)

@@ -57,7 +57,7 @@ impl Translation {
     /// Code that nothing reaches is kept where the target can express it, but is never the reason for a refusal.
     #[cold]
     fn retry(mut module: Module, target: Target, options: &Options, warnings: Messages, error: Error) -> Result<Self> {
-        if route::remove_unreached_code(&mut module) {
+        if hachure_passes::cleanup::remove_unreached_code(&mut module) {
             Self::attempt(module, target, options, warnings)
         } else {
             Err(error)
@@ -72,6 +72,15 @@ impl Translation {
     /// The same, owned.
     pub fn into_code(self) -> Code {
         self.code
+    }
+
+    /// The shader as naga holds it, which wgpu takes as `ShaderSource::Naga`. The target must be `wgsl`.
+    #[cfg(feature = "naga")]
+    pub fn naga_module(&self) -> Result<hachure_naga::naga::Module> {
+        if self.target != Target::Wgsl {
+            return Err(Error::Usage(format!("naga's module comes with the target `wgsl`, not `{}`", self.target)));
+        }
+        self.warnings.locate(hachure_naga::convert(&self.module, self.target)).map(|converted| converted.module)
     }
 
     /// Its stage.

@@ -179,8 +179,7 @@ impl Preprocessor<'_> {
                     start = tokens.len();
                 }
                 kind => {
-                    depth =
-                        depth + usize::from(kind == TokenKind::LeftParen) - usize::from(kind == TokenKind::RightParen);
+                    match kind { TokenKind::LeftParen => depth += 1, TokenKind::RightParen => depth -= 1, _ => {} }
                     tokens.push(token);
                 }
             }
@@ -221,7 +220,7 @@ impl Preprocessor<'_> {
                     Span { start: token.span.start - text.start + base, end: token.span.end - text.start + base };
             }
             let quoted = part_at(self, at).and_then(|next| next.parameter).filter(|_| token.kind == TokenKind::Hash);
-            at += usize::from(quoted.is_some());
+            if quoted.is_some() { at += 1; }
             let before_paste = part_at(self, at).is_some_and(|next| next.token.kind == TokenKind::HashHash);
             let start = self.pending.len();
             if let Some(quoted) = quoted {
@@ -245,13 +244,12 @@ impl Preprocessor<'_> {
                 let is_rest = definition.variadic && parameter == Some(arguments.written.len() as u32 - 1);
                 if is_rest && self.pending[start - 1].kind == TokenKind::Comma {
                     // `, ## __VA_ARGS__` drops the comma when nothing follows it.
-                    self.pending.truncate(self.pending.len() - usize::from(start == self.pending.len()));
+                    if start == self.pending.len() { self.pending.pop(); }
                 } else if start < self.pending.len() {
                     self.paste(start, token.span)?;
                 }
             }
-            pasting = before_paste.then(|| pasting.unwrap_or(start));
-            at += usize::from(before_paste);
+            (pasting, at) = if before_paste { (pasting.or(Some(start)), at + 1) } else { (None, at) };
         }
         Ok(())
     }
