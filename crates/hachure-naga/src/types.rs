@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use hachure_ir::{ArraySize, Scalar, Shape, StructId, Target, Type, TypeId};
+use hachure_ir::{ArraySize, Scalar, Shape, StructId, Type, TypeId};
 use hachure_source::{Result, Span};
 use naga::{Handle, ScalarKind, StructMember, TypeInner, VectorSize, proc::Alignment};
 
@@ -61,7 +61,7 @@ impl Converter<'_> {
     pub(crate) fn check_scalar(&self, scalar: Scalar, at: Span) -> Result<()> {
         match scalar {
             Scalar::I8 | Scalar::U8 => Err(self.lacks(at, "8-bit integers")),
-            Scalar::F64 if self.target == Target::Msl => Err(self.lacks(at, "doubles")),
+            Scalar::F64 => Err(self.lacks(at, "doubles")),
             _ => Ok(()),
         }
     }
@@ -76,7 +76,9 @@ impl Converter<'_> {
                     Shape::Scalar => TypeInner::Atomic(scalar),
                     _ if !paths.is_empty() => return Err(self.lacks(at, "an atomic on a component of a vector")),
                     Shape::Vector(components) => TypeInner::Vector { size: size(components), scalar },
-                    Shape::Matrix { columns, rows } => TypeInner::Matrix { columns: size(columns), rows: size(rows), scalar },
+                    Shape::Matrix { columns, rows } => {
+                        TypeInner::Matrix { columns: size(columns), rows: size(rows), scalar }
+                    }
                 }
             }
             Type::Array(element, count) => {
@@ -106,12 +108,21 @@ impl Converter<'_> {
     }
 
     /// A struct of `members`, each at its natural offset.
-    pub(crate) fn lay_out(&mut self, name: String, mut members: Vec<StructMember>, at: Span) -> Result<Handle<naga::Type>> {
+    pub(crate) fn lay_out(
+        &mut self,
+        name: String,
+        mut members: Vec<StructMember>,
+        at: Span,
+    ) -> Result<Handle<naga::Type>> {
         let (mut end, mut alignment) = (0u32, Alignment::ONE);
         for member in &mut members {
             let layout = self.layout(member.ty, at)?;
             member.offset = layout.alignment.round_up(end);
-            end = member.offset.checked_add(layout.size).filter(|&end| end < 1 << 31).ok_or_else(|| self.too_large(at))?;
+            end = member
+                .offset
+                .checked_add(layout.size)
+                .filter(|&end| end < 1 << 31)
+                .ok_or_else(|| self.too_large(at))?;
             alignment = alignment.max(layout.alignment);
         }
         let inner = TypeInner::Struct { members, span: alignment.round_up(end) };
