@@ -1,6 +1,7 @@
 //! The project's own tools: `cargo xtask --help`.
 
 mod bench;
+mod generate;
 mod peer;
 mod scale;
 mod shaders;
@@ -43,6 +44,14 @@ enum Task {
         #[arg(long, default_value = "")]
         only: String,
     },
+    /// Prints seeded random programs as JSON Lines, to run beside their translations on a driver
+    Generate {
+        /// The first seed
+        #[arg(long, default_value_t = 0)]
+        from: u64,
+        /// How many programs
+        count: u64,
+    },
     /// Holds translations to glslang, spirv-val, DXC and Chromium's WebGL, where those are installed
     Validate {
         /// A folder of shaders
@@ -59,7 +68,8 @@ fn main() -> anyhow::Result<()> {
         Task::Bench { folder, to, profile: Some(rounds), .. } => bench::profile(&shaders::load(&folder)?, &to, rounds),
         Task::Bench { folder, to, each, .. } => bench::run(&shaders::load(&folder)?, &to, each),
         Task::Scale { lines, to, only } => scale::run(lines, &to, &only)?,
-        Task::Validate { folder, to } => validate::run(&shaders::load(&folder)?, &to)?,
+        Task::Generate { from, count } => print!("{}", generate::corpus(from..from + count)),
+Task::Validate { folder, to } => validate::run(&shaders::load(&folder)?, &to)?,
     }
     Ok(())
 }
