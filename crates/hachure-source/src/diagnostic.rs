@@ -76,10 +76,16 @@ impl Diagnostic {
         let nearest = candidates
             .into_iter()
             .filter(|&candidate| candidate != written && candidate.len().abs_diff(written.len()) <= tolerance)
-            .map(|candidate| (strsim::osa_distance(&lowered, &candidate.to_lowercase()), candidate))
+            .map(|candidate| {
+                (
+                    strsim::osa_distance(&lowered, &candidate.to_lowercase()),
+                    candidate.len().abs_diff(written.len()),
+                    candidate,
+                )
+            })
             .min();
         match nearest {
-            Some((distance, name)) if distance <= tolerance => self.with_note(format!("did you mean `{name}`?")),
+            Some((distance, _, name)) if distance <= tolerance => self.with_note(format!("did you mean `{name}`?")),
             _ => self,
         }
     }
