@@ -25,6 +25,7 @@ impl Hlsl<'_> {
             ExprKind::Binary(BinaryOp::Xor, left, right) => self.infix(BinaryOp::NotEqual, left, right, context),
             ExprKind::Splat(value) | ExprKind::Resize(value) => self.cast(node.ty, Some(value), context),
             ExprKind::Convert(value) if node.ty.is_matrix() => self.cast(node.ty, Some(value), context),
+            ExprKind::Convert(_) if !node.ty.is_numeric() => self.refuse(node.span, "a handle made from an address"),
             ExprKind::Zero => self.cast(node.ty, None, context),
             ExprKind::Construct(parts) if node.ty.is_numeric() => {
                 self.type_name(node.ty);

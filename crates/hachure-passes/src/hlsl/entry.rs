@@ -113,6 +113,12 @@ impl Entry {
             let mut port = Port::new(module, id);
             let built_in = module[id].qualifiers.built_in;
             match built_in {
+                // DXC rejects outputs that are never emitted.
+                _ if module[id].storage == Storage::Output && stages::is_silent(module) => {
+                    let name = module[module[id].name].trim_start_matches("gl_").to_owned();
+                    make_private(module, id, &name);
+                    continue;
+                }
                 None => signature::take_comments(module, position, &mut port),
                 // Redeclaring `gl_PerVertex` declares these, though only using them switches them on.
                 Some(BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance)
@@ -258,12 +264,16 @@ impl Entry {
     fn connect(&mut self, module: &mut Module, model: Model, holder: ExprId, port: Port) -> Result<()> {
         let id = port.variable;
         let (ty, is_output) = (module[id].ty, module[id].storage == Storage::Output);
+        // Elements that are only ever named by constants are simply components of the fields.
+        let needs_static =
+            matches!(port.carriage, Carriage::Elements(count) if is_output && !has_fixed_indices(module, id, count));
+        let is_arrayed = module[id].is(Flags::ARRAYED) && port.carriage != Carriage::PerVertex;
         match port.carriage {
-            Carriage::Elements(_) if is_output && module[id].is(Flags::ARRAYED) => {
-                let what = format!("`{}` in this stage", &module[module[id].source_name]);
+            _ if needs_static && is_arrayed => {
+                let what = format!("a computed index into `{}` in this stage", &module[module[id].source_name]);
                 return Err(model.lacks(module[id].span, &what, hachure_ir::Target::Vulkan));
             }
-            Carriage::Elements(count) if is_output => {
+            Carriage::Elements(count) if needs_static => {
                 let fields = fields_in(module, holder, port);
                 let name = match module[id].qualifiers.built_in {
                     Some(BuiltIn::ClipDistance) => "clipDistance",
@@ -280,7 +290,7 @@ impl Entry {
                     self.epilogue.push(module.statement(StmtKind::assign(target, value)));
                 }
             }
-            _ if module[id].is(Flags::ARRAYED) => self.access[id.index()] = Some(Access::Arrayed(holder, port)),
+            _ if is_arrayed => self.access[id.index()] = Some(Access::Arrayed(holder, port)),
             carriage => {
                 let fields = fields_in(module, holder, port);
                 let value = semantics::read(module, carriage, &fields, ty);
@@ -394,6 +404,26 @@ pub(super) fn element(module: &mut Module, array: ExprId, index: ExprId, port: P
     let fields = fields_in(module, holder, port);
     let ty = module.types.element(module[port.variable].ty).unwrap_or(TypeId::VOID);
     semantics::read(module, port.carriage, &fields, ty)
+}
+
+/// Whether the code names an array, or each vertex's array, only with a constant index below `count`.
+fn has_fixed_indices(module: &Module, id: VariableId, count: u32) -> bool {
+    let (mut uses, mut fixed) = (0, 0);
+    let array = module.per_vertex_type(id);
+    for function in module.definitions() {
+        module.walk_block(&module[function].body, &mut |expr| match module[expr].kind {
+            ExprKind::Variable(named) if named == id => uses += 1,
+            ExprKind::Index(base, index)
+                if module.ty(base) == array
+                    && module.root_variable(base) == Some(id)
+                    && module.evaluate_integer(index).is_some_and(|index| (0..count.into()).contains(&index)) =>
+            {
+                fixed += 1;
+            }
+            _ => {}
+        });
+    }
+    uses == fixed
 }
 
 fn fields_in(module: &mut Module, holder: ExprId, port: Port) -> Exprs {

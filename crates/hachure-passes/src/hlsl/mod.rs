@@ -10,6 +10,7 @@ mod control;
 mod entry;
 mod hand_down;
 mod hull;
+mod images;
 mod intrinsics;
 mod memory;
 mod overloads;
@@ -37,6 +38,7 @@ pub fn lower(lowering: &mut Lowering<'_>) -> Result<()> {
     // What is left of the types by now is what the output will have.
     lowering.run("hlsl::checks", checks::run)?;
     lowering.run("hlsl::unwritten", unwritten::run)?;
+    lowering.run("hlsl::images", images::run)?;
     lowering.run("hlsl::blocks", blocks::run)?;
     lowering.run("hlsl::entry_and_code", entry_and_code)?;
     // Parameters have been added until now.
@@ -49,6 +51,7 @@ fn entry_and_code(lowering: &mut Lowering<'_>) -> Result<()> {
     let (model, module) = (Model::of(lowering), &mut *lowering.module);
     let Some(function) = module.entry else { return Ok(()) };
     stages::complete_modes(module, lowering.warnings);
+    stages::lower_sample_position(module)?;
     let phases = if module.stage == Stage::TessControl { Some(hull::split_phases(module, model)?) } else { None };
 
     let users = users::Users::of(module);

@@ -1,8 +1,9 @@
 //! What each input and output is called in a Direct3D signature, and in what shape it travels.
 
 use hachure_ir::{
-    BinaryOp, BuiltIn, DepthPromise, ExprId, ExprKind, Exprs, Flags, Interpolation, MatrixOrder, Member, Module,
-    Primitive, Scalar, Scalars, Semantic, ShaderModel, Stage, Storage, Switch, Target, Type, TypeId, VariableId,
+    BinaryOp, BuiltIn, DepthPromise, ExprFlags, ExprId, ExprKind, Exprs, Flags, Interpolation, MatrixOrder, Member,
+    Module, NativeForm, Primitive, Scalar, Scalars, Semantic, ShaderModel, Stage, Storage, Switch, Target, Type,
+    TypeId, VariableId,
 };
 use hachure_source::Result;
 use smallvec::{SmallVec, smallvec};
@@ -18,9 +19,14 @@ pub(super) enum Carriage {
     Unsigned,
     /// `SV_Position`, whose `w` is the reciprocal of `gl_FragCoord`'s.
     FragCoord,
+    /// One flat field, which `GetAttributeAtVertex` reads for each vertex of the triangle.
+    PerVertex,
     /// This many of its elements or components, up to four to a field.
     Elements(u32),
 }
+
+/// How many rows of four components a signature has.
+const REGISTERS: u32 = 32;
 
 /// The fields for one variable.
 pub(super) type Fields = SmallVec<[Member; 1]>;
@@ -75,7 +81,8 @@ pub(super) fn system_field(module: &mut Module, name: &str, semantic_name: &str,
 /// The fields that carry an input or output, or those of one vertex if it is arrayed.
 pub(super) fn fields(module: &mut Module, model: Model, id: VariableId) -> Result<(Carriage, Fields)> {
     let variable = &module[id];
-    let arrayed = variable.is(Flags::ARRAYED);
+    let per_vertex = variable.qualifiers.interpolation == Some(Interpolation::PerVertex);
+    let arrayed = per_vertex || variable.is(Flags::ARRAYED);
     let ty = module.types.as_array(variable.ty).filter(|_| arrayed).map_or(variable.ty, |(element, _)| element);
     let mut field = Member::new(variable.name, ty, variable.span);
     field.source_name = variable.source_name;
@@ -86,6 +93,14 @@ pub(super) fn fields(module: &mut Module, model: Model, id: VariableId) -> Resul
     }
     let (carriage, fields) = match field.qualifiers.built_in {
         Some(built_in) => system_fields(module, model, id, built_in, field)?,
+        None if per_vertex => {
+            model.require(ShaderModel::V6_1, field.span, "an input that is read for each vertex")?;
+            if field.ty.is_matrix() || !field.ty.is_numeric() {
+                return Err(model.lacks(field.span, "reading this type for each vertex", Target::Vulkan));
+            }
+            field.qualifiers.interpolation = Some(Interpolation::Flat);
+            (Carriage::PerVertex, smallvec![user_field(module, model, id, field)?])
+        }
         None => (Carriage::Whole, smallvec![user_field(module, model, id, field)?]),
     };
     module[id].qualifiers.semantic = fields.first().and_then(|field| field.qualifiers.semantic);
@@ -97,8 +112,13 @@ fn user_field(module: &mut Module, model: Model, id: VariableId, mut field: Memb
     if module.type_contains(field.ty, &|ty| matches!(ty, Type::Numeric(scalar, _) if scalar.bits() == 64)) {
         return Err(model.lacks(field.span, "64-bit inputs and outputs", Target::Vulkan));
     }
-    if qualifiers.interpolation == Some(Interpolation::PerVertex) {
-        return Err(model.lacks(field.span, "an input that is read for each vertex", Target::Vulkan));
+    let end = qualifiers.location.unwrap_or(0).saturating_add(module.slots(field.ty));
+    if end > REGISTERS && qualifiers.semantic.is_none() {
+        return Err(model.lacks(
+            field.span,
+            &format!("inputs or outputs past location {}", REGISTERS - 1),
+            Target::Vulkan,
+        ));
     }
     if qualifiers.flags.contains(Flags::SAMPLE) {
         model.require(ShaderModel::V4_1, field.span, "interpolation at each sample")?;
@@ -238,6 +258,22 @@ pub(super) fn read(module: &mut Module, carriage: Carriage, fields: &[ExprId], t
             let (xy, half, z) = (module.components(fields[0], 0, 2), module.float(0.5), module.part(fields[0], 2));
             let corner = module.binary(BinaryOp::Subtract, xy, half);
             module.concatenate(&[corner, z, reciprocal])
+        }
+        Carriage::PerVertex => {
+            let attribute = module.ty(fields[0]);
+            let vertices: Exprs = (0..module.part_count(ty))
+                .map(|vertex| {
+                    let arguments = [fields[0], module.uint(vertex.min(2))];
+                    module.native(
+                        NativeForm::Function,
+                        "GetAttributeAtVertex",
+                        &arguments,
+                        attribute,
+                        ExprFlags::empty(),
+                    )
+                })
+                .collect();
+            module.construct(ty, &vertices)
         }
         Carriage::Elements(count) => {
             let scalar = module.types.innermost(ty).scalar().unwrap_or(Scalar::F32);

@@ -13,6 +13,7 @@ use hachure_source::{Placement, Result};
 use super::{
     Model,
     semantics::{self, Carriage},
+    stages,
 };
 
 /// Three structs of 32 registers, with a variable in each component.
@@ -96,21 +97,21 @@ pub(super) fn build(module: &mut Module, model: Model, carrier: Carrier, ports: 
     }
     let leads = |module: &Module, port: &Port| {
         use BuiltIn::*;
-        matches!(module[port.variable].qualifiers.built_in, Some(Position | FragCoord | TessLevelOuter | TessLevelInner))
+        matches!(
+            module[port.variable].qualifiers.built_in,
+            Some(Position | FragCoord | TessLevelOuter | TessLevelInner)
+        )
     };
     let mut members = Vec::with_capacity(ports.len() + 1);
     if !ports.iter().any(|port| module[port.variable].qualifiers.semantic.is_some()) {
         ports.sort_by_key(|port| {
             let qualifiers = &module[port.variable].qualifiers;
-            (
-                !leads(module, port),
-                qualifiers.built_in,
-                qualifiers.location,
-                qualifiers.component,
-                qualifiers.index,
-            )
+            (!leads(module, port), qualifiers.built_in, qualifiers.location, qualifiers.component, qualifiers.index)
         });
-        if between_stages && !ports.first().is_some_and(|port| leads(module, port)) {
+        if between_stages
+            && !(carrier == Carrier::Output && stages::is_silent(module))
+            && !ports.first().is_some_and(|port| leads(module, port))
+        {
             members.push(unused_position(module, model));
         }
     }

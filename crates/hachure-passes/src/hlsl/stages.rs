@@ -168,6 +168,29 @@ pub(super) fn declare_levels(module: &mut Module) {
     }
 }
 
+/// Reads `gl_SamplePosition` from the render target, by the index of the sample.
+pub(super) fn lower_sample_position(module: &mut Module) -> Result<()> {
+    let Some(position) = module.find_built_in(BuiltIn::SamplePosition, Storage::Input) else { return Ok(()) };
+    module.span = module[position].span;
+    let sample = module.declare_built_in(BuiltIn::SampleId, Storage::Input, TypeId::INT);
+    module.items.retain(|&item| item != Item::Variable(position));
+    module.map_expressions(|editor, expr| {
+        if editor[expr].kind != ExprKind::Variable(position) {
+            return Ok(expr);
+        }
+        let (sample, centre) = (editor.variable(sample), editor.float(0.5));
+        let name = "GetRenderTargetSamplePosition";
+        let offset = editor.native(NativeForm::Function, name, &[sample], TypeId::VEC2, ExprFlags::empty());
+        Ok(editor.binary(hachure_ir::BinaryOp::Add, offset, centre))
+    })
+}
+
+/// Whether this is a geometry shader that emits no vertex.
+pub(super) fn is_silent(module: &Module) -> bool {
+    module.stage == Stage::Geometry
+        && ![Op::EmitVertex, Op::EmitStreamVertex].iter().any(|&op| module.usage.has_intrinsic(op))
+}
+
 /// Whether a function other than the entry point emits vertices.
 pub(super) fn emits_outside_entry(module: &Module) -> bool {
     let mut found = false;
