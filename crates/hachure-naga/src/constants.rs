@@ -19,10 +19,16 @@ trait Pool {
         let (ty, components) = match value {
             Value::Numeric(Numeric { ty, components }) => return self.numeric(*ty, components),
             Value::Zero(ty) => (*ty, Vec::new()),
-            Value::Aggregate { ty, parts, .. } => (*ty, parts.iter().map(|part| self.value(part)).collect::<Result<_>>()?),
+            Value::Aggregate { ty, parts, .. } => {
+                (*ty, parts.iter().map(|part| self.value(part)).collect::<Result<_>>()?)
+            }
         };
         let ty = self.type_of(ty)?;
-        Ok(self.append(if components.is_empty() { Expression::ZeroValue(ty) } else { Expression::Compose { ty, components } }))
+        Ok(self.append(if components.is_empty() {
+            Expression::ZeroValue(ty)
+        } else {
+            Expression::Compose { ty, components }
+        }))
     }
 
     fn numeric(&mut self, ty: TypeId, values: &[Literal]) -> Result<Handle<Expression>> {
@@ -34,7 +40,8 @@ trait Pool {
             return Ok(self.append(Expression::Splat { size: types::size(ty.rows()), value }));
         }
         let part = if ty.is_matrix() { ty.column() } else { ty.component() };
-        let components = values.chunks(part.components().into()).map(|it| self.numeric(part, it)).collect::<Result<_>>()?;
+        let components =
+            values.chunks(part.components().into()).map(|it| self.numeric(part, it)).collect::<Result<_>>()?;
         let ty = self.type_of(ty)?;
         Ok(self.append(Expression::Compose { ty, components }))
     }
@@ -125,7 +132,8 @@ impl Body<'_, '_> {
 
     /// A small whole number in every component of a scalar or vector.
     pub(crate) fn number(&mut self, value: i8, ty: TypeId) -> Result<Handle<Expression>> {
-        let value = Literal::integer(value.into(), Scalar::I32).convert(Scalar::I32, ty.scalar().unwrap_or(Scalar::F32));
+        let value =
+            Literal::integer(value.into(), Scalar::I32).convert(Scalar::I32, ty.scalar().unwrap_or(Scalar::F32));
         self.numeric(ty, &[value])
     }
 

@@ -1,8 +1,8 @@
 //! The entry point. Inputs become its arguments and outputs its result, each a scalar or a vector.
 
 use hachure_ir::{
-    BuiltIn, DepthPromise, Flags, FunctionId, Interpolation, Qualifiers, Scalar, Stage, Storage, Switch, Target, TypeId,
-    VariableId,
+    BuiltIn, DepthPromise, Flags, FunctionId, Interpolation, Qualifiers, Scalar, Stage, Storage, Switch, Target,
+    TypeId, VariableId,
 };
 use hachure_source::Result;
 use naga::{Binding, Expression, Handle, Sampling, StructMember};
@@ -47,7 +47,9 @@ impl Converter<'_> {
                     }
                     leaves.extend(body.leaves(global)?.into_iter().map(|leaf| (Some(global), leaf)));
                 }
-                (Storage::Private, Home::Global(handle), Some(value)) if body.converter.out.global_variables[handle].init.is_none() => {
+                (Storage::Private, Home::Global(handle), Some(value))
+                    if body.converter.out.global_variables[handle].init.is_none() =>
+                {
                     let (pointer, value) = (body.add(Expression::GlobalVariable(handle)), body.value(value)?);
                     body.store(pointer, value);
                 }
@@ -67,14 +69,18 @@ impl Converter<'_> {
             _ => None,
         };
         // A promise about depth only allows an optimization, and WGSL can't make one.
-        let allowed = conservative.filter(|_| self.target == Target::Msl).map(|conservative| naga::EarlyDepthTest::Allow { conservative });
+        let allowed = conservative
+            .filter(|_| self.target == Target::Msl)
+            .map(|conservative| naga::EarlyDepthTest::Allow { conservative });
         let forced = modes.switches.contains(&Switch::EarlyFragmentTests).then_some(naga::EarlyDepthTest::Force);
         let (stage, workgroup_size) = match source.stage {
             Stage::Vertex => (naga::ShaderStage::Vertex, [0; 3]),
             Stage::Fragment => (naga::ShaderStage::Fragment, [0; 3]),
             _ => (naga::ShaderStage::Compute, modes.workgroup_size.unwrap_or([1; 3])),
         };
-        if let Some(switch) = modes.switches.iter().find(|it| !matches!(it, Switch::EarlyFragmentTests | Switch::OriginUpperLeft)) {
+        if let Some(switch) =
+            modes.switches.iter().find(|it| !matches!(it, Switch::EarlyFragmentTests | Switch::OriginUpperLeft))
+        {
             return Err(self.lacks(source[id].span, &format!("`{}`", switch.word())));
         }
         self.out.entry_points.push(naga::EntryPoint {
@@ -102,7 +108,8 @@ impl Body<'_, '_> {
         for leaf in self.leaves(id)? {
             let ty = self.ty(leaf.outside)?;
             let argument = self.argument(Some(leaf.name), ty, Some(leaf.binding));
-            arguments.push(leaf.inside.scalar().map_or(argument, |scalar| self.convert(argument, leaf.outside, scalar)));
+            arguments
+                .push(leaf.inside.scalar().map_or(argument, |scalar| self.convert(argument, leaf.outside, scalar)));
         }
         let value = if arguments.is_empty() && variable.qualifiers.built_in == Some(BuiltIn::PointCoord) {
             let value = self.add(Expression::Literal(naga::Literal::F32(0.5)));
@@ -117,7 +124,11 @@ impl Body<'_, '_> {
     }
 
     /// A `ty` from its leaves.
-    fn assemble(&mut self, ty: TypeId, leaves: &mut impl Iterator<Item = Handle<Expression>>) -> Result<Handle<Expression>> {
+    fn assemble(
+        &mut self,
+        ty: TypeId,
+        leaves: &mut impl Iterator<Item = Handle<Expression>>,
+    ) -> Result<Handle<Expression>> {
         if ty.is_scalar() || ty.is_vector() {
             return leaves.next().ok_or_else(|| self.lacks("this input"));
         }
@@ -142,11 +153,24 @@ impl Body<'_, '_> {
             binding: Binding::BuiltIn(naga::BuiltIn::PointSize),
         };
         let mut leaves = Vec::new();
-        self.split(whole, variable.storage, variable.qualifiers, &mut variable.qualifiers.location.unwrap_or(0), &mut leaves)?;
+        self.split(
+            whole,
+            variable.storage,
+            variable.qualifiers,
+            &mut variable.qualifiers.location.unwrap_or(0),
+            &mut leaves,
+        )?;
         Ok(leaves)
     }
 
-    fn split(&self, mut whole: Leaf, storage: Storage, qualifiers: Qualifiers, next: &mut u32, leaves: &mut Vec<Leaf>) -> Result<()> {
+    fn split(
+        &self,
+        mut whole: Leaf,
+        storage: Storage,
+        qualifiers: Qualifiers,
+        next: &mut u32,
+        leaves: &mut Vec<Leaf>,
+    ) -> Result<()> {
         let ty = whole.inside;
         if ty.is_scalar() || ty.is_vector() {
             if qualifiers.component.is_some_and(|component| component > 0) {
@@ -172,7 +196,13 @@ impl Body<'_, '_> {
                 }
                 None => format!("{}_{at}", whole.name),
             };
-            let part = Leaf { name, path: [&whole.path[..], &[at]].concat(), inside, outside: inside, binding: whole.binding.clone() };
+            let part = Leaf {
+                name,
+                path: [&whole.path[..], &[at]].concat(),
+                inside,
+                outside: inside,
+                binding: whole.binding.clone(),
+            };
             self.split(part, storage, qualifiers, next, leaves)?;
         }
         Ok(())
@@ -194,7 +224,8 @@ impl Body<'_, '_> {
             _ => (Some(naga::Interpolation::Perspective), Some(sampling)),
         };
         let is_dual = || self.source.globals().any(|id| self.source[id].qualifiers.index == Some(1));
-        let blend_src = (storage == Storage::Output && !is_varying && is_dual()).then(|| qualifiers.index.unwrap_or(0).into());
+        let blend_src =
+            (storage == Storage::Output && !is_varying && is_dual()).then(|| qualifiers.index.unwrap_or(0).into());
         Binding::Location { location, interpolation, sampling, blend_src, per_primitive: false }
     }
 
@@ -241,7 +272,16 @@ impl Body<'_, '_> {
         let is_position = |leaf: &Leaf| matches!(leaf.binding, Binding::BuiltIn(naga::BuiltIn::Position { .. }));
         if self.source.stage == Stage::Vertex && !leaves.iter().any(|(_, leaf)| is_position(leaf)) {
             let binding = Binding::BuiltIn(naga::BuiltIn::Position { invariant: false });
-            leaves.push((None, Leaf { name: "position".into(), path: Vec::new(), inside: TypeId::VEC4, outside: TypeId::VEC4, binding }));
+            leaves.push((
+                None,
+                Leaf {
+                    name: "position".into(),
+                    path: Vec::new(),
+                    inside: TypeId::VEC4,
+                    outside: TypeId::VEC4,
+                    binding,
+                },
+            ));
         }
         let mut members = Vec::with_capacity(leaves.len());
         for (_, leaf) in &leaves {
@@ -254,7 +294,8 @@ impl Body<'_, '_> {
             whole = Some(self.converter.lay_out(name.into(), members, self.span)?);
             self.function.result = whole.map(|ty| naga::FunctionResult { ty, binding: None });
         } else {
-            self.function.result = members.pop().map(|only| naga::FunctionResult { ty: only.ty, binding: only.binding });
+            self.function.result =
+                members.pop().map(|only| naga::FunctionResult { ty: only.ty, binding: only.binding });
         }
         self.results = Some(Results { leaves, whole });
         Ok(())

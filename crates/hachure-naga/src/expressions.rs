@@ -38,7 +38,9 @@ impl Body<'_, '_> {
 
     fn as_constant(&mut self, expr: ExprId) -> Result<Option<Handle<Expression>>> {
         match self.source[expr].kind {
-            ExprKind::Literal(value) => self.literal(value, self.source.ty(expr).scalar().unwrap_or(Scalar::F32)).map(Some),
+            ExprKind::Literal(value) => {
+                self.literal(value, self.source.ty(expr).scalar().unwrap_or(Scalar::F32)).map(Some)
+            }
             ExprKind::Variable(id) if matches!(self.converter.homes[id.index()], Home::Constant(_)) => Ok(None),
             _ => self.converter.evaluate(expr).map(|value| self.constant(&value)).transpose(),
         }
@@ -59,28 +61,41 @@ impl Body<'_, '_> {
             },
             ExprKind::Zero => Expression::ZeroValue(self.ty(ty)?),
             ExprKind::Member(base, index) => Expression::AccessIndex { base: self.value(base)?, index },
-            ExprKind::Index(base, index) => return self.typed(base).and_then(|(base, ty)| self.element(base, ty, index)),
-            ExprKind::Swizzle(base, swizzle) => return self.value(base).map(|base| self.swizzle(base, swizzle.components())),
+            ExprKind::Index(base, index) => {
+                return self.typed(base).and_then(|(base, ty)| self.element(base, ty, index));
+            }
+            ExprKind::Swizzle(base, swizzle) => {
+                return self.value(base).map(|base| self.swizzle(base, swizzle.components()));
+            }
             ExprKind::Unary(op, operand) => return self.typed(operand).and_then(|operand| self.unary(op, operand)),
             ExprKind::Binary(op, left, right) => return self.binary(op, left, right, ty),
-            ExprKind::Select(condition, accept, reject) if ty.is_matrix() || !ty.is_numeric() || !self.is_harmless(accept) || !self.is_harmless(reject) => {
+            ExprKind::Select(condition, accept, reject)
+                if ty.is_matrix() || !ty.is_numeric() || !self.is_harmless(accept) || !self.is_harmless(reject) =>
+            {
                 let condition = self.value(condition)?;
                 return self.choose(condition, ty, |this| this.value(accept), |this| this.value(reject));
             }
-            ExprKind::Select(condition, accept, reject) => {
-                Expression::Select { condition: self.value(condition)?, accept: self.value(accept)?, reject: self.value(reject)? }
-            }
+            ExprKind::Select(condition, accept, reject) => Expression::Select {
+                condition: self.value(condition)?,
+                accept: self.value(accept)?,
+                reject: self.value(reject)?,
+            },
             ExprKind::Convert(operand) => {
-                let ((value, from), Some(scalar)) = (self.typed(operand)?, ty.scalar()) else { return Err(self.lacks("this conversion")) };
+                let ((value, from), Some(scalar)) = (self.typed(operand)?, ty.scalar()) else {
+                    return Err(self.lacks("this conversion"));
+                };
                 return Ok(self.convert(value, from, scalar));
             }
             ExprKind::Splat(operand) => {
                 let value = self.typed(operand)?;
                 return self.by_column(ty, |this, _| Ok(this.splat(value, ty.column())));
             }
-            ExprKind::Diagonal(operand) | ExprKind::Resize(operand) => return self.typed(operand).and_then(|it| self.fill_matrix(ty, it)),
+            ExprKind::Diagonal(operand) | ExprKind::Resize(operand) => {
+                return self.typed(operand).and_then(|it| self.fill_matrix(ty, it));
+            }
             ExprKind::Construct(parts) => return self.construct(ty, parts),
-            ExprKind::Length(array) => match source.types.as_array(source.ty(array)).and_then(|(_, size)| size.count()) {
+            ExprKind::Length(array) => match source.types.as_array(source.ty(array)).and_then(|(_, size)| size.count())
+            {
                 Some(count) => Expression::Literal(naga::Literal::I32(count as i32)),
                 None => {
                     let pointer = self.writable_place(array)?.pointer;
@@ -125,14 +140,19 @@ impl Body<'_, '_> {
             return Ok(components[0]);
         }
         let ty = self.ty(ty)?;
-        Ok(self.add(if components.is_empty() { Expression::ZeroValue(ty) } else { Expression::Compose { ty, components } }))
+        Ok(self.add(if components.is_empty() {
+            Expression::ZeroValue(ty)
+        } else {
+            Expression::Compose { ty, components }
+        }))
     }
 
     pub(crate) fn swizzle(&mut self, vector: Handle<Expression>, components: &[u8]) -> Handle<Expression> {
         if let [only] = *components {
             return self.part(vector, only.into());
         }
-        let pattern = std::array::from_fn(|at| SwizzleComponent::from_index(components.get(at).map_or(0, |&it| it.into())));
+        let pattern =
+            std::array::from_fn(|at| SwizzleComponent::from_index(components.get(at).map_or(0, |&it| it.into())));
         self.add(Expression::Swizzle { size: types::size(components.len() as u8), vector, pattern })
     }
 
@@ -142,10 +162,19 @@ impl Body<'_, '_> {
 
     /// A scalar in every component of a vector shaped like `like`. Anything else is left as it is.
     pub(crate) fn splat(&mut self, (value, ty): Typed, like: TypeId) -> Handle<Expression> {
-        if ty.is_scalar() && like.is_vector() { self.add(Expression::Splat { size: types::size(like.rows()), value }) } else { value }
+        if ty.is_scalar() && like.is_vector() {
+            self.add(Expression::Splat { size: types::size(like.rows()), value })
+        } else {
+            value
+        }
     }
 
-    pub(crate) fn apply(&mut self, op: BinaryOperator, left: Handle<Expression>, right: Handle<Expression>) -> Handle<Expression> {
+    pub(crate) fn apply(
+        &mut self,
+        op: BinaryOperator,
+        left: Handle<Expression>,
+        right: Handle<Expression>,
+    ) -> Handle<Expression> {
         self.add(Expression::Binary { op, left, right })
     }
 
@@ -154,7 +183,11 @@ impl Body<'_, '_> {
     }
 
     /// A matrix from its columns. Anything else is its own only column.
-    fn by_column(&mut self, ty: TypeId, mut column: impl FnMut(&mut Self, u32) -> Result<Handle<Expression>>) -> Result<Handle<Expression>> {
+    fn by_column(
+        &mut self,
+        ty: TypeId,
+        mut column: impl FnMut(&mut Self, u32) -> Result<Handle<Expression>>,
+    ) -> Result<Handle<Expression>> {
         if !ty.is_matrix() {
             return column(self, 0);
         }
@@ -176,7 +209,11 @@ impl Body<'_, '_> {
                 parts.push(if kept == from.rows() { whole } else { this.swizzle(whole, &[0, 1, 2][..kept.into()]) });
             }
             for row in u32::from(kept)..ty.rows().into() {
-                parts.push(if row == column && from.is_scalar() { value } else { this.number((row == column).into(), ty.component())? });
+                parts.push(if row == column && from.is_scalar() {
+                    value
+                } else {
+                    this.number((row == column).into(), ty.component())?
+                });
             }
             if kept == ty.rows() { Ok(parts[0]) } else { this.compose(ty.column(), parts) }
         })
@@ -194,7 +231,8 @@ impl Body<'_, '_> {
         }
         let mut scalars = Vec::new();
         for (value, part) in parts {
-            scalars.extend((0..part.rows().into()).map(|at| if part.is_scalar() { value } else { self.part(value, at) }));
+            scalars
+                .extend((0..part.rows().into()).map(|at| if part.is_scalar() { value } else { self.part(value, at) }));
         }
         let rows = usize::from(ty.rows());
         self.by_column(ty, |this, at| this.compose(ty.column(), scalars[at as usize * rows..][..rows].to_vec()))
@@ -267,15 +305,22 @@ impl Body<'_, '_> {
     fn right_operand(&mut self, op: BinaryOp, right: ExprId, left: TypeId) -> Result<Typed> {
         let (mut value, ty) = self.typed(right)?;
         let allowed: &dyn Fn(i64) -> bool = match (op, left.scalar()) {
-            (BinaryOp::ShiftLeft | BinaryOp::ShiftRight, Some(scalar)) => &move |count| (0..scalar.bits().into()).contains(&count),
-            (BinaryOp::Divide | BinaryOp::Modulo | BinaryOp::Remainder, Some(scalar)) if scalar.is_integer() => &|divisor| divisor != 0,
+            (BinaryOp::ShiftLeft | BinaryOp::ShiftRight, Some(scalar)) => {
+                &move |count| (0..scalar.bits().into()).contains(&count)
+            }
+            (BinaryOp::Divide | BinaryOp::Modulo | BinaryOp::Remainder, Some(scalar)) if scalar.is_integer() => {
+                &|divisor| divisor != 0
+            }
             _ => return Ok((value, ty)),
         };
-        if matches!(self.converter.evaluate(right), Some(Value::Numeric(it)) if !it.components.iter().all(|part| allowed(part.as_i64()))) {
+        if matches!(self.converter.evaluate(right), Some(Value::Numeric(it)) if !it.components.iter().all(|part| allowed(part.as_i64())))
+        {
             value = self.at_run_time(value, ty)?;
         }
         Ok(match op {
-            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => (self.convert(value, ty, Scalar::U32), ty.with_scalar(Scalar::U32)),
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
+                (self.convert(value, ty, Scalar::U32), ty.with_scalar(Scalar::U32))
+            }
             _ => (value, ty),
         })
     }
@@ -283,7 +328,11 @@ impl Body<'_, '_> {
     fn equal(&mut self, left: Handle<Expression>, right: Handle<Expression>, ty: TypeId) -> Result<Handle<Expression>> {
         if ty.is_scalar() || ty.is_vector() {
             let argument = self.apply(BinaryOperator::Equal, left, right);
-            return Ok(if ty.is_scalar() { argument } else { self.add(Expression::Relational { fun: RelationalFunction::All, argument }) });
+            return Ok(if ty.is_scalar() {
+                argument
+            } else {
+                self.add(Expression::Relational { fun: RelationalFunction::All, argument })
+            });
         }
         let mut parts = Vec::new();
         for at in 0..self.copied_parts(ty)? {
@@ -322,7 +371,8 @@ impl Body<'_, '_> {
                 arguments.push(place.pointer);
                 continue;
             }
-            let (copy, value) = (self.local(self.converter.name(source[parameter].name), source[parameter].ty)?, self.read(place)?);
+            let (copy, value) =
+                (self.local(self.converter.name(source[parameter].name), source[parameter].ty)?, self.read(place)?);
             self.store(copy, value);
             arguments.push(copy);
             copies.push((place, copy));

@@ -37,10 +37,13 @@ impl Converter<'_> {
             let mut path = Vec::from_iter((!std::mem::replace(&mut is_seen[first.index()], true)).then_some(first));
             while let Some(&id) = path.last() {
                 match self.facts.callees[id.index()].pop() {
-                    Some(callee) => path.extend((!std::mem::replace(&mut is_seen[callee.index()], true)).then_some(callee)),
+                    Some(callee) => {
+                        path.extend((!std::mem::replace(&mut is_seen[callee.index()], true)).then_some(callee))
+                    }
                     None => {
                         let function = self.plain_function(id)?;
-                        self.functions[id.index()] = Some(self.out.functions.append(function, crate::span(source[id].span)));
+                        self.functions[id.index()] =
+                            Some(self.out.functions.append(function, crate::span(source[id].span)));
                         path.pop();
                     }
                 }
@@ -49,8 +52,12 @@ impl Converter<'_> {
         source.entry.map_or(Ok(()), |entry| self.entry_point(entry))?;
         // GLSL and HLSL leave it to the author that derivatives are taken where they make sense.
         if self.has_derivatives && self.has_branches {
-            let triggering_rule = FilterableTriggeringRule::Standard(StandardFilterableTriggeringRule::DerivativeUniformity);
-            let node = DiagnosticFilterNode { inner: DiagnosticFilter { new_severity: Severity::Off, triggering_rule }, parent: None };
+            let triggering_rule =
+                FilterableTriggeringRule::Standard(StandardFilterableTriggeringRule::DerivativeUniformity);
+            let node = DiagnosticFilterNode {
+                inner: DiagnosticFilter { new_severity: Severity::Off, triggering_rule },
+                parent: None,
+            };
             let leaf = Some(self.out.diagnostic_filters.append(node, naga::Span::UNDEFINED));
             self.out.diagnostic_filter_leaf = leaf;
             self.out.functions.iter_mut().for_each(|(_, function)| function.diagnostic_filter_leaf = leaf);
@@ -72,7 +79,9 @@ impl Converter<'_> {
             let mut ty = body.ty(variable.ty)?;
             let is_in = variable.storage == Storage::Parameter(Direction::In);
             if !is_in {
-                ty = body.converter.insert(TypeInner::Pointer { base: ty, space: AddressSpace::Function }, variable.span);
+                ty = body
+                    .converter
+                    .insert(TypeInner::Pointer { base: ty, space: AddressSpace::Function }, variable.span);
             }
             let argument = body.argument(body.converter.name(variable.name), ty, None);
             if is_in {
@@ -89,7 +98,17 @@ impl<'a, 'b> Body<'a, 'b> {
     pub(crate) fn new(converter: &'a mut Converter<'b>, id: FunctionId) -> Self {
         let source = converter.source;
         let (function, block) = Default::default();
-        Self { converter, source, function, block, settled: 0, span: source[id].span, loops: 0, result: source[id].result, results: None }
+        Self {
+            converter,
+            source,
+            function,
+            block,
+            settled: 0,
+            span: source[id].span,
+            loops: 0,
+            result: source[id].result,
+            results: None,
+        }
     }
 
     /// Adds the function's statements to what has been built so far.
@@ -118,8 +137,16 @@ impl<'a, 'b> Body<'a, 'b> {
         use Expression::*;
         let needs_no_evaluation = matches!(
             expression,
-            Literal(_) | Constant(_) | ZeroValue(_) | FunctionArgument(_) | GlobalVariable(_) | LocalVariable(_)
-                | CallResult(_) | AtomicResult { .. } | SubgroupBallotResult | SubgroupOperationResult { .. }
+            Literal(_)
+                | Constant(_)
+                | ZeroValue(_)
+                | FunctionArgument(_)
+                | GlobalVariable(_)
+                | LocalVariable(_)
+                | CallResult(_)
+                | AtomicResult { .. }
+                | SubgroupBallotResult
+                | SubgroupOperationResult { .. }
         );
         if needs_no_evaluation {
             self.evaluate();
@@ -131,7 +158,8 @@ impl<'a, 'b> Body<'a, 'b> {
     /// Evaluates the expressions that wait for it.
     fn evaluate(&mut self) {
         if self.settled < self.function.expressions.len() {
-            self.block.push(Statement::Emit(self.function.expressions.range_from(self.settled)), crate::span(self.span));
+            self.block
+                .push(Statement::Emit(self.function.expressions.range_from(self.settled)), crate::span(self.span));
             self.settled = self.function.expressions.len();
         }
     }
@@ -166,7 +194,12 @@ impl<'a, 'b> Body<'a, 'b> {
         self.push(Statement::Store { pointer, value });
     }
 
-    pub(crate) fn argument(&mut self, name: Option<String>, ty: Handle<naga::Type>, binding: Option<naga::Binding>) -> Handle<Expression> {
+    pub(crate) fn argument(
+        &mut self,
+        name: Option<String>,
+        ty: Handle<naga::Type>,
+        binding: Option<naga::Binding>,
+    ) -> Handle<Expression> {
         self.function.arguments.push(naga::FunctionArgument { name, ty, binding });
         self.add(Expression::FunctionArgument(self.function.arguments.len() as u32 - 1))
     }
@@ -194,7 +227,9 @@ impl<'a, 'b> Body<'a, 'b> {
             self.initialize(pointer, value);
             return Ok(());
         }
-        if value.index() >= self.settled && let Some(name) = self.converter.name(self.source[id].name) {
+        if value.index() >= self.settled
+            && let Some(name) = self.converter.name(self.source[id].name)
+        {
             self.function.named_expressions.entry(value).or_insert(name);
         }
         self.converter.homes[id.index()] = Home::Value(value);

@@ -1,8 +1,8 @@
 //! Variables at module scope, and what has to be known about all variables before any is declared.
 
 use hachure_ir::{
-    ExprId, ExprKind, Flags, FunctionId, Module, Stage, StmtKind, Storage, Target, TextureOp, Type, Variable, VariableId,
-    for_each_statement, intrinsic::Traits,
+    ExprId, ExprKind, Flags, FunctionId, Module, Stage, StmtKind, Storage, Target, TextureOp, Type, Variable,
+    VariableId, for_each_statement, intrinsic::Traits,
 };
 use hachure_source::Result;
 use naga::{AddressSpace, Handle, MemoryDecorations, ResourceBinding, StorageAccess, TypeInner};
@@ -15,8 +15,8 @@ pub(crate) struct Uses {
     pub(crate) is_named: bool,
     pub(crate) is_named_outside_entry: bool,
     pub(crate) is_written: bool,
-/// Whether a case of a `switch` declares it, and so later cases can see it.
-pub(crate) is_shared_by_cases: bool,
+    /// Whether a case of a `switch` declares it, and so later cases can see it.
+    pub(crate) is_shared_by_cases: bool,
     /// The members that lead to each of its atomics.
     pub(crate) atomics: Vec<Vec<u32>>,
 }
@@ -33,16 +33,16 @@ impl Facts {
         let mut callees = vec![Vec::new(); module.functions.len()];
         for function in module.definitions() {
             let mut written = Vec::new();
-            for_each_statement(&module[function].body, &mut |statement| {
-                match &statement.kind {
- StmtKind::Assign { target, .. } => written.push(*target),
- StmtKind::Switch { cases, .. } => {
-   for inner in cases.iter().rev().skip(1).flat_map(|case| &case.body) {
-      if let StmtKind::Declare(id) = inner.kind { variables[id.index()].is_shared_by_cases = module[id].storage == Storage::Local; }
-   }
- }
- _ => {}
-}
+            for_each_statement(&module[function].body, &mut |statement| match &statement.kind {
+                StmtKind::Assign { target, .. } => written.push(*target),
+                StmtKind::Switch { cases, .. } => {
+                    for inner in cases.iter().rev().skip(1).flat_map(|case| &case.body) {
+                        if let StmtKind::Declare(id) = inner.kind {
+                            variables[id.index()].is_shared_by_cases = module[id].storage == Storage::Local;
+                        }
+                    }
+                }
+                _ => {}
             });
             module.walk_block(&module[function].body, &mut |expr| {
                 if module[expr].has_effects() {
@@ -54,12 +54,15 @@ impl Facts {
                         variables[id.index()].is_named_outside_entry |= module.entry != Some(function);
                     }
                     ExprKind::Texture(TextureOp::Atomic(_), _, operands) => {
- if let Some(id) = module.root_variable(module[operands][0]) { variables[id.index()].atomics = vec![Vec::new()]; }
-}
-ExprKind::Call(callee, _) => callees[function.index()].push(callee),
+                        if let Some(id) = module.root_variable(module[operands][0]) {
+                            variables[id.index()].atomics = vec![Vec::new()];
+                        }
+                    }
+                    ExprKind::Call(callee, _) => callees[function.index()].push(callee),
                     ExprKind::Intrinsic(op, arguments) if op.is(Traits::ATOMIC) => {
                         if let Some(id) = module.root_variable(module[arguments][0]) {
-                            let (path, known) = (member_path(module, module[arguments][0]), &mut variables[id.index()].atomics);
+                            let (path, known) =
+                                (member_path(module, module[arguments][0]), &mut variables[id.index()].atomics);
                             known.extend((!known.contains(&path)).then_some(path));
                         }
                     }
@@ -137,7 +140,8 @@ impl Converter<'_> {
 
     fn access(&self, variable: &Variable) -> StorageAccess {
         let members = self.source.members(self.source.types.innermost(variable.ty));
-        let is_read_only = variable.is(Flags::READ_ONLY) || members.iter().all(|it| it.qualifiers.flags.contains(Flags::READ_ONLY));
+        let is_read_only =
+            variable.is(Flags::READ_ONLY) || members.iter().all(|it| it.qualifiers.flags.contains(Flags::READ_ONLY));
         if is_read_only { StorageAccess::LOAD } else { StorageAccess::LOAD | StorageAccess::STORE }
     }
 
@@ -160,11 +164,14 @@ impl Converter<'_> {
         }
         // Metal's three tables of indices overlap, which naga allows only in different groups.
         let group = if self.target == Target::Msl { metal_table } else { variable.qualifiers.set.unwrap_or(0) };
-        let binding = variable.qualifiers.binding.filter(|_| is_bound).map(|binding| ResourceBinding { group, binding });
+        let binding =
+            variable.qualifiers.binding.filter(|_| is_bound).map(|binding| ResourceBinding { group, binding });
         let initializer = variable.initializer.filter(|_| variable.storage == Storage::Private);
         let init = initializer.map(|value| self.global_value(value)).transpose()?.flatten();
         let mut name = self.name(variable.name).map(|name| name.replace('$', ""));
-        if let Some(initial) = name.as_mut().filter(|_| variable.is(Flags::ANONYMOUS)).and_then(|name| name.get_mut(..1)) {
+        if let Some(initial) =
+            name.as_mut().filter(|_| variable.is(Flags::ANONYMOUS)).and_then(|name| name.get_mut(..1))
+        {
             // The block's type has the name as it stands.
             initial.make_ascii_lowercase();
         }

@@ -92,7 +92,13 @@ fn gather_mode(op: Op, lane: Option<Handle<Expression>>) -> Option<GatherMode> {
 }
 
 impl Body<'_, '_> {
-    pub(crate) fn intrinsic(&mut self, op: Op, list: ExprList, ty: TypeId, is_used: bool) -> Result<Option<Handle<Expression>>> {
+    pub(crate) fn intrinsic(
+        &mut self,
+        op: Op,
+        list: ExprList,
+        ty: TypeId,
+        is_used: bool,
+    ) -> Result<Option<Handle<Expression>>> {
         if op.is(Traits::ATOMIC) {
             return self.atomic(op, list, ty, is_used);
         }
@@ -100,7 +106,11 @@ impl Body<'_, '_> {
             if self.source.stage != Stage::Compute {
                 return Err(self.lacks("a memory barrier outside a compute shader"));
             }
-            self.push(if op == Op::Barrier { Statement::ControlBarrier(barrier) } else { Statement::MemoryBarrier(barrier) });
+            self.push(if op == Op::Barrier {
+                Statement::ControlBarrier(barrier)
+            } else {
+                Statement::MemoryBarrier(barrier)
+            });
             return Ok(None);
         }
         if op == Op::Demote {
@@ -116,16 +126,20 @@ impl Body<'_, '_> {
     }
 
     fn function_of(&mut self, op: Op, arguments: &[Typed], ty: TypeId) -> Result<Handle<Expression>> {
-        if let Some(fun) = math(op) { return self.math(fun, arguments, ty); }
-if let (Some(op), &[(left, _), (right, _)]) = (operator(op), arguments) { return Ok(self.apply(op, left, right)); }
-if let (Some((axis, ctrl)), &[(expr, from)]) = (derivative(op), arguments) {
-                self.converter.has_derivatives = true;
-                let expr = self.convert(expr, from, Scalar::F32);
-                let single = self.add(Expression::Derivative { axis, ctrl, expr });
-                return Ok(self.convert(single, from.with_scalar(Scalar::F32), from.scalar().unwrap_or(Scalar::F32)));
-            }
-            let expression = match (op, arguments) {
-(Op::Pick, &[(reject, _), (accept, _), (condition, _)]) => Expression::Select { condition, accept, reject },
+        if let Some(fun) = math(op) {
+            return self.math(fun, arguments, ty);
+        }
+        if let (Some(op), &[(left, _), (right, _)]) = (operator(op), arguments) {
+            return Ok(self.apply(op, left, right));
+        }
+        if let (Some((axis, ctrl)), &[(expr, from)]) = (derivative(op), arguments) {
+            self.converter.has_derivatives = true;
+            let expr = self.convert(expr, from, Scalar::F32);
+            let single = self.add(Expression::Derivative { axis, ctrl, expr });
+            return Ok(self.convert(single, from.with_scalar(Scalar::F32), from.scalar().unwrap_or(Scalar::F32)));
+        }
+        let expression = match (op, arguments) {
+            (Op::Pick, &[(reject, _), (accept, _), (condition, _)]) => Expression::Select { condition, accept, reject },
             (Op::Any, &[(argument, _)]) => Expression::Relational { fun: RelationalFunction::Any, argument },
             (Op::All, &[(argument, _)]) => Expression::Relational { fun: RelationalFunction::All, argument },
             (Op::Bitcast, &[(expr, _)]) => Expression::Bitcast { expr, ty: self.ty(ty)? },
@@ -145,7 +159,9 @@ if let (Some((axis, ctrl)), &[(expr, from)]) = (derivative(op), arguments) {
                 (Min | Max | Clamp | Step | SmoothStep, _) => self.splat(argument, ty),
                 (ExtractBits, 1..) | (InsertBits, 2..) => self.convert(*value, argument.1, Scalar::U32),
                 (Refract, 2) => *value,
-                _ if is_widened => self.number(0, first).and_then(|zero| self.compose(first.with_size(2), vec![*value, zero]))?,
+                _ if is_widened => {
+                    self.number(0, first).and_then(|zero| self.compose(first.with_size(2), vec![*value, zero]))?
+                }
                 _ => *value,
             };
         }
@@ -195,14 +211,16 @@ if let (Some((axis, ctrl)), &[(expr, from)]) = (derivative(op), arguments) {
 
     fn atomic(&mut self, op: Op, list: ExprList, ty: TypeId, is_used: bool) -> Result<Option<Handle<Expression>>> {
         let arguments = &self.source[list];
-        let (pointer, value) = (self.writable_place(arguments[0])?.pointer, self.value(arguments[arguments.len() - 1])?);
+        let (pointer, value) =
+            (self.writable_place(arguments[0])?.pointer, self.value(arguments[arguments.len() - 1])?);
         if op == Op::AtomicCompareExchange {
             let expected = self.value(arguments[1])?;
             return self.compare_exchange(pointer, expected, value, ty).map(Some);
         }
         let fun = atomic_function(op).unwrap_or(AtomicFunction::Exchange { compare: None });
         // naga has 64-bit minima and maxima more widely without a result.
-        let has_result = is_used || !matches!(op, Op::AtomicMin | Op::AtomicMax) || ty.scalar().is_some_and(|it| it.bits() < 64);
+        let has_result =
+            is_used || !matches!(op, Op::AtomicMin | Op::AtomicMax) || ty.scalar().is_some_and(|it| it.bits() < 64);
         let ty = self.ty(ty)?;
         let result = has_result.then(|| self.add(Expression::AtomicResult { ty, comparison: false }));
         self.push(Statement::Atomic { pointer, fun, value, result });
@@ -217,11 +235,18 @@ if let (Some((axis, ctrl)), &[(expr, from)]) = (derivative(op), arguments) {
         value: Handle<Expression>,
         ty: TypeId,
     ) -> Result<Handle<Expression>> {
-        let outcome = naga::PredeclaredType::AtomicCompareExchangeWeakResult(types::scalar(ty.scalar().unwrap_or(Scalar::U32)));
-        let (outcome, found) = (self.converter.out.generate_predeclared_type(outcome), self.local(Some("found".into()), ty)?);
+        let outcome =
+            naga::PredeclaredType::AtomicCompareExchangeWeakResult(types::scalar(ty.scalar().unwrap_or(Scalar::U32)));
+        let (outcome, found) =
+            (self.converter.out.generate_predeclared_type(outcome), self.local(Some("found".into()), ty)?);
         let body = self.nested(|this| {
             let result = this.add(Expression::AtomicResult { ty: outcome, comparison: true });
-            this.push(Statement::Atomic { pointer, fun: AtomicFunction::Exchange { compare: Some(expected) }, value, result: Some(result) });
+            this.push(Statement::Atomic {
+                pointer,
+                fun: AtomicFunction::Exchange { compare: Some(expected) },
+                value,
+                result: Some(result),
+            });
             let (old, exchanged) = (this.part(result, 0), this.part(result, 1));
             this.store(found, old);
             let differs = this.apply(BinaryOperator::NotEqual, old, expected);

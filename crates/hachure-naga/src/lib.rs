@@ -54,10 +54,15 @@ pub fn convert(module: &Module, target: Target) -> Result<Converted> {
     converter.globals()?;
     converter.all_functions()?;
     let entry = module.entry.map_or(Span::NONE, |entry| module[entry].span);
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&converter.out).map_err(|fault| {
-        let place = fault.spans().filter_map(|(span, _)| span.to_range()).last();
-        refusal(target, place.map_or(entry, |place| Span { start: place.start as u32, end: place.end as u32 }), &fault)
-    })?;
+    let info =
+        Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&converter.out).map_err(|fault| {
+            let place = fault.spans().filter_map(|(span, _)| span.to_range()).last();
+            refusal(
+                target,
+                place.map_or(entry, |place| Span { start: place.start as u32, end: place.end as u32 }),
+                &fault,
+            )
+        })?;
     Ok(Converted { module: converter.out, info, target, entry })
 }
 
@@ -98,13 +103,19 @@ impl Converted {
                 TypeInner::Image { .. } => place.texture = Some(index),
                 _ => (place.buffer, buffers) = (Some(index), buffers.max(index.saturating_add(1))),
             }
-            place.mutable = matches!(global.space, AddressSpace::Storage { access } if access.contains(naga::StorageAccess::STORE));
+            place.mutable =
+                matches!(global.space, AddressSpace::Storage { access } if access.contains(naga::StorageAccess::STORE));
             resources.resources.insert(binding, place);
         }
         resources.sizes_buffer = Some(buffers);
         let options = msl::Options {
             lang_version: (3, 1),
-            per_entry_point_map: self.module.entry_points.iter().map(|it| (it.name.clone(), resources.clone())).collect(),
+            per_entry_point_map: self
+                .module
+                .entry_points
+                .iter()
+                .map(|it| (it.name.clone(), resources.clone()))
+                .collect(),
             fake_missing_bindings: false,
             zero_initialize_workgroup_memory: false,
             force_loop_bounding: false,
@@ -112,13 +123,18 @@ impl Converted {
         };
         let pipeline = msl::PipelineOptions { vertex_pulling_transform: false, ..msl::PipelineOptions::default() };
         let refuse = |fault: &dyn Error| refusal(self.target, self.entry, fault);
-        let (text, written) = msl::write_string(&self.module, &self.info, &options, &pipeline).map_err(|it| refuse(&it))?;
+        let (text, written) =
+            msl::write_string(&self.module, &self.info, &options, &pipeline).map_err(|it| refuse(&it))?;
         written.entry_point_names.iter().find_map(|name| name.as_ref().err()).map_or(Ok(text), |it| Err(refuse(it)))
     }
 
     fn too_many_resources(&self, last: Handle<naga::GlobalVariable>) -> Box<Diagnostic> {
         let place = self.module.global_variables.get_span(last).to_range().unwrap_or_default();
-        self.target.lacks(Span { start: place.start as u32, end: place.end as u32 }, "so many resources", Target::Vulkan)
+        self.target.lacks(
+            Span { start: place.start as u32, end: place.end as u32 },
+            "so many resources",
+            Target::Vulkan,
+        )
     }
 }
 

@@ -34,8 +34,14 @@ impl Body<'_, '_> {
     }
 
     /// An element of `base`, which is a `ty` or points to one. A constant index beyond the end takes the last.
-    pub(crate) fn element(&mut self, base: Handle<Expression>, ty: TypeId, index: ExprId) -> Result<Handle<Expression>> {
-        if let Some(constant) = self.source[index].is_constant().then(|| self.source.evaluate_integer(index)).flatten() {
+    pub(crate) fn element(
+        &mut self,
+        base: Handle<Expression>,
+        ty: TypeId,
+        index: ExprId,
+    ) -> Result<Handle<Expression>> {
+        if let Some(constant) = self.source[index].is_constant().then(|| self.source.evaluate_integer(index)).flatten()
+        {
             let last = self.source.part_count(ty).checked_sub(1).unwrap_or(i32::MAX as u32);
             return Ok(self.part(base, constant.clamp(0, last.into()) as u32));
         }
@@ -57,7 +63,9 @@ impl Body<'_, '_> {
     pub(crate) fn place(&mut self, expr: ExprId) -> Result<Option<Place>> {
         let source = self.source;
         let base = match source[expr].kind {
-            ExprKind::Variable(id) => return Ok(self.pointer_to(id).map(|pointer| Place { expr, pointer, swizzle: None })),
+            ExprKind::Variable(id) => {
+                return Ok(self.pointer_to(id).map(|pointer| Place { expr, pointer, swizzle: None }));
+            }
             ExprKind::Member(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => base,
             _ => return Ok(None),
         };
@@ -66,13 +74,15 @@ impl Body<'_, '_> {
             (ExprKind::Member(_, index), _) => (self.part(pointer, index), None),
             (ExprKind::Index(_, index), None) => (self.element(pointer, source.ty(base), index)?, None),
             (ExprKind::Index(_, index), Some(outer)) => {
-                let numbers = outer.components().iter().map(|&it| self.number(it as i8, TypeId::UINT)).collect::<Result<_>>()?;
+                let numbers =
+                    outer.components().iter().map(|&it| self.number(it as i8, TypeId::UINT)).collect::<Result<_>>()?;
                 let numbers = self.compose(TypeId::UINT.with_size(source.ty(base).rows()), numbers)?;
                 let index = self.element(numbers, source.ty(base), index)?;
                 (self.add(Expression::Access { base: pointer, index }), None)
             }
             (ExprKind::Swizzle(_, swizzle), _) => {
-                let in_vector = |&component: &u8| outer.map_or(component, |outer| outer.components()[usize::from(component)]);
+                let in_vector =
+                    |&component: &u8| outer.map_or(component, |outer| outer.components()[usize::from(component)]);
                 match swizzle.components().iter().map(in_vector).collect::<smallvec::SmallVec<[u8; 4]>>()[..] {
                     [only] => (self.part(pointer, only.into()), None),
                     ref several => (pointer, Some(Swizzle::new(several))),
@@ -90,18 +100,26 @@ impl Body<'_, '_> {
     /// The members that lead from `place` to atomics inside it, unless it is one itself or has none.
     fn atomics_inside(&self, place: ExprId) -> Vec<Vec<u32>> {
         let root = self.source.root_variable(place).filter(|_| !self.source.ty(place).is_numeric());
-        let Some(all) = root.map(|id| &self.converter.facts[id].atomics).filter(|all| !all.is_empty()) else { return Vec::new() };
+        let Some(all) = root.map(|id| &self.converter.facts[id].atomics).filter(|all| !all.is_empty()) else {
+            return Vec::new();
+        };
         let path = member_path(self.source, place);
         all.iter().filter_map(|atomic| Some(atomic.strip_prefix(&path[..])?.to_vec())).collect()
     }
 
     pub(crate) fn read(&mut self, place: Place) -> Result<Handle<Expression>> {
         let atomics = self.atomics_inside(place.expr);
-        let value = self.load(place.pointer, self.source.ty(place.expr), &atomics.iter().map(Vec::as_slice).collect())?;
+        let value =
+            self.load(place.pointer, self.source.ty(place.expr), &atomics.iter().map(Vec::as_slice).collect())?;
         Ok(place.swizzle.map_or(value, |swizzle| self.swizzle(value, swizzle.components())))
     }
 
-    fn load(&mut self, pointer: Handle<Expression>, ty: TypeId, atomics: &AtomicPaths<'_>) -> Result<Handle<Expression>> {
+    fn load(
+        &mut self,
+        pointer: Handle<Expression>,
+        ty: TypeId,
+        atomics: &AtomicPaths<'_>,
+    ) -> Result<Handle<Expression>> {
         if atomics.is_empty() || ty.is_numeric() {
             return Ok(self.add(Expression::Load { pointer }));
         }
@@ -116,7 +134,12 @@ impl Body<'_, '_> {
     pub(crate) fn write(&mut self, place: Place, value: Handle<Expression>) -> Result<()> {
         let Some(swizzle) = place.swizzle else {
             let atomics = self.atomics_inside(place.expr);
-            return self.save(place.pointer, value, self.source.ty(place.expr), &atomics.iter().map(Vec::as_slice).collect());
+            return self.save(
+                place.pointer,
+                value,
+                self.source.ty(place.expr),
+                &atomics.iter().map(Vec::as_slice).collect(),
+            );
         };
         for (from, &to) in (0..).zip(swizzle.components()) {
             let (pointer, value) = (self.part(place.pointer, to.into()), self.part(value, from));
@@ -125,7 +148,13 @@ impl Body<'_, '_> {
         Ok(())
     }
 
-    fn save(&mut self, pointer: Handle<Expression>, value: Handle<Expression>, ty: TypeId, atomics: &AtomicPaths<'_>) -> Result<()> {
+    fn save(
+        &mut self,
+        pointer: Handle<Expression>,
+        value: Handle<Expression>,
+        ty: TypeId,
+        atomics: &AtomicPaths<'_>,
+    ) -> Result<()> {
         if atomics.is_empty() || ty.is_numeric() {
             self.store(pointer, value);
             return Ok(());
@@ -142,6 +171,10 @@ impl Body<'_, '_> {
 
     /// How many parts a `ty` has, unless going through it part by part would take too much code.
     pub(crate) fn copied_parts(&self, ty: TypeId) -> Result<u32> {
-        if self.source.slots(ty) > MOST_COPIED { Err(self.lacks("this for so large a value")) } else { Ok(self.source.part_count(ty)) }
+        if self.source.slots(ty) > MOST_COPIED {
+            Err(self.lacks("this for so large a value"))
+        } else {
+            Ok(self.source.part_count(ty))
+        }
     }
 }

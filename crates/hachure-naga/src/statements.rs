@@ -1,7 +1,8 @@
 //! Statements.
 
 use hachure_ir::{
-    Arm, Case, ExprId, Loop, LoopKind, Scalar, Stmt, StmtKind, Storage, TypeId, VariableId, always_jumps, last_statement,
+    Arm, Case, ExprId, Loop, LoopKind, Scalar, Stmt, StmtKind, Storage, TypeId, VariableId, always_jumps,
+    last_statement,
 };
 use hachure_source::Result;
 use naga::{BinaryOperator, Expression, Handle, Statement, SwitchCase, SwitchValue};
@@ -33,13 +34,17 @@ impl Body<'_, '_> {
             }
             StmtKind::Evaluate(call) => _ = self.evaluate_for(*call, false)?,
             StmtKind::Scope(block) => self.statements(block)?,
-            StmtKind::If { arms, otherwise, .. } if arms.len() > MOST_NESTED_ARMS => self.long_chain(arms, otherwise)?,
+            StmtKind::If { arms, otherwise, .. } if arms.len() > MOST_NESTED_ARMS => {
+                self.long_chain(arms, otherwise)?
+            }
             StmtKind::If { arms, otherwise, .. } => self.chain(arms, otherwise)?,
             StmtKind::Switch { selector, cases, .. } => self.switch(*selector, cases)?,
             StmtKind::Loop(it) => self.repeat(it)?,
             StmtKind::Break => self.push(Statement::Break),
             StmtKind::Continue => self.push(Statement::Continue),
-            StmtKind::Return(value) => value.map(|value| self.value(value)).transpose().and_then(|value| self.leave(value))?,
+            StmtKind::Return(value) => {
+                value.map(|value| self.value(value)).transpose().and_then(|value| self.leave(value))?
+            }
             StmtKind::Discard => {
                 self.push(Statement::Kill);
                 // WGSL goes on after a `discard`, and this one may be all that ends a loop.
@@ -56,7 +61,8 @@ impl Body<'_, '_> {
         match (variable.storage, variable.initializer, self.converter.facts[id].is_shared_by_cases) {
             (Storage::Constant, ..) => self.converter.declare_constant(id),
             (_, Some(value), true) => {
-                let (value, pointer) = (self.value(value)?, self.pointer_to(id).ok_or_else(|| self.lacks("this variable"))?);
+                let (value, pointer) =
+                    (self.value(value)?, self.pointer_to(id).ok_or_else(|| self.lacks("this variable"))?);
                 self.store(pointer, value);
                 Ok(())
             }
@@ -105,7 +111,9 @@ impl Body<'_, '_> {
             Ok(it.condition.map(|condition| this.value(condition)).transpose()?.map(|condition| this.not(condition)))
         };
         let body = self.nested(|this| {
-            if it.kind != LoopKind::DoWhile && let Some(finished) = is_finished(this)? {
+            if it.kind != LoopKind::DoWhile
+                && let Some(finished) = is_finished(this)?
+            {
                 this.break_if(finished)?;
             }
             this.statements(&it.body)
@@ -134,7 +142,9 @@ impl Body<'_, '_> {
         let selector = self.convert(value, ty, scalar);
         self.converter.has_branches = true;
         for statement in cases.iter().flat_map(|case| &case.body) {
-            if let StmtKind::Declare(id) = statement.kind && self.converter.facts[id].is_shared_by_cases {
+            if let StmtKind::Declare(id) = statement.kind
+                && self.converter.facts[id].is_shared_by_cases
+            {
                 self.allocate(id)?;
             }
         }
@@ -150,7 +160,11 @@ impl Body<'_, '_> {
             if matches!(body.last(), Some(Statement::Break)) {
                 body.cull(body.len() - 1..);
             }
-            converted.extend(labels.into_iter().map(|value| SwitchCase { value, body: naga::Block::new(), fall_through: true }));
+            converted.extend(labels.into_iter().map(|value| SwitchCase {
+                value,
+                body: naga::Block::new(),
+                fall_through: true,
+            }));
             if let Some(last) = converted.last_mut() {
                 (last.body, last.fall_through) = (body, false);
             }

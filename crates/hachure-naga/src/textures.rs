@@ -147,7 +147,8 @@ impl Body<'_, '_> {
         }
         let coordinate = self.swizzle(whole, &[0, 1, 2][..texture.axes().into()]);
         let layer = self.part(whole, texture.axes().into());
-        let array_index = Some(if ty.scalar().is_some_and(Scalar::is_float) { self.nearest_integer(layer) } else { layer });
+        let array_index =
+            Some(if ty.scalar().is_some_and(Scalar::is_float) { self.nearest_integer(layer) } else { layer });
         Ok(Site { texture, image, coordinate, array_index })
     }
 
@@ -177,7 +178,17 @@ impl Body<'_, '_> {
         let level = self.level(call, texture)?;
         self.converter.has_derivatives |= matches!(level, SampleLevel::Auto | SampleLevel::Bias(_));
         let (sampler, depth_ref) = (self.value(sampler)?, call.compare.map(|depth| self.value(depth)).transpose()?);
-        Ok(self.add(Expression::ImageSample { image, sampler, gather, coordinate, array_index, offset, level, depth_ref, clamp_to_edge: false }))
+        Ok(self.add(Expression::ImageSample {
+            image,
+            sampler,
+            gather,
+            coordinate,
+            array_index,
+            offset,
+            level,
+            depth_ref,
+            clamp_to_edge: false,
+        }))
     }
 
     fn level(&mut self, call: TextureCall, texture: TextureType) -> Result<SampleLevel> {
@@ -205,7 +216,12 @@ impl Body<'_, '_> {
         Ok(level)
     }
 
-    fn query(&mut self, call: TextureCall, texture: TextureType, image: Handle<Expression>) -> Result<Handle<Expression>> {
+    fn query(
+        &mut self,
+        call: TextureCall,
+        texture: TextureType,
+        image: Handle<Expression>,
+    ) -> Result<Handle<Expression>> {
         let ask = |this: &mut Self, query| {
             let expr = this.add(Expression::ImageQuery { image, query });
             this.add(Expression::As { expr, target: naga::Scalar::I32 })
@@ -213,7 +229,9 @@ impl Body<'_, '_> {
         let query = match call.op {
             TextureOp::Levels => ImageQuery::NumLevels,
             TextureOp::Samples => ImageQuery::NumSamples,
-            TextureOp::Size => ImageQuery::Size { level: call.level.filter(|_| texture.has_levels()).map(|it| self.value(it)).transpose()? },
+            TextureOp::Size => ImageQuery::Size {
+                level: call.level.filter(|_| texture.has_levels()).map(|it| self.value(it)).transpose()?,
+            },
             TextureOp::LevelOfDetail => return Err(self.lacks("a query of the level of detail")),
             _ => return Err(self.lacks("a subpass input")),
         };

@@ -42,8 +42,9 @@ impl SourceMap {
                 .then(|| codespan::Label::new(style, file, place.start..end.max(place.start)))
         };
         let mut marks = vec![label(codespan::LabelStyle::Primary, diagnostic.span)?];
-        marks.extend(diagnostic.labels.iter().filter_map(|Label { span, message }| Some(label(codespan::LabelStyle::Secondary, *span)?.with_message(message))),
-        );
+        marks.extend(diagnostic.labels.iter().filter_map(|Label { span, message }| {
+            Some(label(codespan::LabelStyle::Secondary, *span)?.with_message(message))
+        }));
         let report = match diagnostic.severity {
             Severity::Error => codespan::Diagnostic::error(),
             Severity::Warning => codespan::Diagnostic::warning(),

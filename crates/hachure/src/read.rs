@@ -186,8 +186,7 @@ impl<'a> Reader<'a> {
     fn parse(&mut self, source: &Source) -> Result<Option<Parsed>> {
         let Some(Unit { tokens, symbols, language, stage, entry }) = self.recognize(source)? else { return Ok(None) };
         let stage = stage.ok_or_else(|| unknown(source.file.name(), "stage", "--stage vert|frag|comp|..."))?;
-        let input =
-            |symbols| Input { unit: &tokens, sources: &self.sources, symbols, stage, keep_comments: true };
+        let input = |symbols| Input { unit: &tokens, sources: &self.sources, symbols, stage, keep_comments: true };
         let (mut by_registers, diagnostics) = (None, &mut self.diagnostics);
         let api = if language == Language::Vulkan { Api::Vulkan } else { Api::OpenGl };
         let rules = tokens.version.map_or(hachure_reflect::Language::Hlsl, |version| Dialect { version, api }.into());
@@ -204,7 +203,8 @@ impl<'a> Reader<'a> {
                 bindings,
             };
             if symbols.get("vk").is_some() && symbols.get("register").is_some() {
-                by_registers = hlsl::parse(input(symbols.clone()), &options(hlsl::BindingSource::Registers), &mut Vec::new());
+                by_registers =
+                    hlsl::parse(input(symbols.clone()), &options(hlsl::BindingSource::Registers), &mut Vec::new());
             }
             hlsl::parse(input(symbols), &options(hlsl::BindingSource::Vulkan), diagnostics)
         } else {

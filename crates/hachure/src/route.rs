@@ -21,7 +21,12 @@ fn target_left_out(target: Target) -> Box<Diagnostic> {
     left_out(Span::NONE, feature)
 }
 
-pub(crate) fn lower(module: &mut Module, target: Target, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+pub(crate) fn lower(
+    module: &mut Module,
+    target: Target,
+    options: &Options,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<()> {
     let compile_helpers = hachure_front::glsl::compile_helpers;
     let lowering = &mut Lowering { module, target, options, compile_helpers, warnings };
     match target {
@@ -38,12 +43,15 @@ pub(crate) fn print(module: &Module, target: Target, options: &Options, sources:
         let location = sources.locate(span);
         (location.file.to_owned(), location.line)
     };
-    let printing = hachure_back::PrintOptions { lines: options.line_directives.then_some(&locate), strip_comments: options.strip };
+    let printing =
+        hachure_back::PrintOptions { lines: options.line_directives.then_some(&locate), strip_comments: options.strip };
     match target {
         Target::Glsl(_) | Target::Vulkan if cfg!(feature = "glsl-out") => {
             hachure_back::glsl::print(module, target, &printing).map(Code::Text)
         }
-        Target::Hlsl(_) if cfg!(feature = "hlsl-out") => hachure_back::hlsl::print(module, target, &printing).map(Code::Text),
+        Target::Hlsl(_) if cfg!(feature = "hlsl-out") => {
+            hachure_back::hlsl::print(module, target, &printing).map(Code::Text)
+        }
         Target::Spirv if cfg!(feature = "spirv-out") => {
             let sources = options.line_directives.then_some(sources);
             let writing = hachure_back::spirv::Options { vulkan: options.vulkan, strip_names: options.strip, sources };

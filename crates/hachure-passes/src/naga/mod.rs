@@ -1,6 +1,7 @@
 //! Lowering for naga's IR, and so for WGSL and MSL.
 
 mod metal;
+mod texel_buffers;
 mod textures;
 
 use hachure_ir::{BuiltIn, Op, Stage, Target};
@@ -35,6 +36,7 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
     // This may add loose uniforms, so it comes before those are gathered.
     interface::run(lowering)?;
     resources::run(lowering)?;
+lowering.run("naga::texel_buffers", texel_buffers::run)?;
     // SHARED lowering.run("spirv::rectangles", spirv::rectangles::run)?;
     replace_functions(lowering)?;
     // SHARED lowering.run("spirv::built_ins", spirv::built_ins::run)?;

@@ -172,9 +172,11 @@ impl Preprocessor<'_> {
             TokenKind::Character if self.version.is_none() && text.len() == 3 => Ok(Value::from(text.as_bytes()[1])),
             TokenKind::Identifier if text == "defined" => {
                 let next = take(rest);
-if next.kind != TokenKind::LeftParen { return self.is_defined(next).map(Value::from); }
-let defined = self.is_defined(take(rest))?;
-self.expect(rest, TokenKind::RightParen).map(|()| defined.into())
+                if next.kind != TokenKind::LeftParen {
+                    return self.is_defined(next).map(Value::from);
+                }
+                let defined = self.is_defined(take(rest))?;
+                self.expect(rest, TokenKind::RightParen).map(|()| defined.into())
             }
             TokenKind::Identifier if live && self.is_es() => {
                 let fault = Diagnostic::error(token.span, format!("`{text}` is not a macro"));

@@ -179,7 +179,11 @@ impl Preprocessor<'_> {
                     start = tokens.len();
                 }
                 kind => {
-                    match kind { TokenKind::LeftParen => depth += 1, TokenKind::RightParen => depth -= 1, _ => {} }
+                    match kind {
+                        TokenKind::LeftParen => depth += 1,
+                        TokenKind::RightParen => depth -= 1,
+                        _ => {}
+                    }
                     tokens.push(token);
                 }
             }
@@ -220,7 +224,9 @@ impl Preprocessor<'_> {
                     Span { start: token.span.start - text.start + base, end: token.span.end - text.start + base };
             }
             let quoted = part_at(self, at).and_then(|next| next.parameter).filter(|_| token.kind == TokenKind::Hash);
-            if quoted.is_some() { at += 1; }
+            if quoted.is_some() {
+                at += 1;
+            }
             let before_paste = part_at(self, at).is_some_and(|next| next.token.kind == TokenKind::HashHash);
             let start = self.pending.len();
             if let Some(quoted) = quoted {
@@ -244,7 +250,9 @@ impl Preprocessor<'_> {
                 let is_rest = definition.variadic && parameter == Some(arguments.written.len() as u32 - 1);
                 if is_rest && self.pending[start - 1].kind == TokenKind::Comma {
                     // `, ## __VA_ARGS__` drops the comma when nothing follows it.
-                    if start == self.pending.len() { self.pending.pop(); }
+                    if start == self.pending.len() {
+                        self.pending.pop();
+                    }
                 } else if start < self.pending.len() {
                     self.paste(start, token.span)?;
                 }
