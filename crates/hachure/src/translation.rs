@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use hachure_ir::Module;
-use hachure_source::SourceMap;
+use hachure_source::{Diagnostic, SourceMap};
 
 use crate::{
     Code, Error, HostLanguage, Messages, Options, ReadOptions, Reflection, Result, Source, SourceFile, Stage, Target,
@@ -54,14 +54,32 @@ impl Translation {
         }
     }
 
-    /// Code that nothing reaches is kept where the target can express it, but is never the reason for a refusal.
+    /// What the entry point doesn't use is kept where the target can express it, but is never the reason for a refusal.
     #[cold]
-    fn retry(mut module: Module, target: Target, options: &Options, warnings: Messages, error: Error) -> Result<Self> {
+    fn retry(
+        mut module: Module,
+        target: Target,
+        options: &Options,
+        warnings: Messages,
+        mut error: Error,
+    ) -> Result<Self> {
         if hachure_passes::cleanup::remove_unreached_code(&mut module) {
-            Self::attempt(module, target, options, warnings)
-        } else {
-            Err(error)
+            match Self::attempt(module.clone(), target, options, warnings.clone()) {
+                Err(again) => error = again,
+                done => return done,
+            }
         }
+        let obstacle = match &error {
+            Error::Invalid(messages) if !options.remove_unused => messages.list.last().cloned(),
+            _ => None,
+        };
+        let Some(obstacle) = obstacle else { return Err(error) };
+        let pruning = Options { remove_unused: true, ..options.clone() };
+        let mut translation = Self::attempt(module, target, &pruning, warnings)?;
+        let message =
+            format!("declarations that the entry point doesn't use are left out, because {}", obstacle.message);
+        translation.warnings.list.push(*Diagnostic::warning(obstacle.span, message));
+        Ok(translation)
     }
 
     /// The shader in the target's language.
