@@ -1,7 +1,7 @@
 //! What is there for debuggers: sources, lines and prints.
 
 use hachure_ir::{ExprId, TypeId, VulkanVersion};
-use hachure_source::SourceFile;
+use hachure_source::{SourceFile, Symbol};
 use rustc_hash::FxHashMap;
 use spirv::{NonsemanticDebugprintfOp, Op, SourceLanguage};
 
@@ -18,6 +18,18 @@ pub struct State {
 }
 
 impl Writer<'_> {
+    /// Names a variable or function that the host can't see.
+    ///
+    /// SPIRV-Cross keeps these names, so one that would hide a built-in function in use gets a suffix.
+    pub(super) fn name_private(&mut self, id: Id, name: Symbol) {
+        let (module, name) = (self.module, &self.module[name]);
+        if hachure_ir::Op::from_glsl_name(name).is_some_and(|op| module.usage.has_intrinsic(op)) {
+            self.out.name(id, &[name, "_"].concat());
+        } else {
+            self.out.name(id, name);
+        }
+    }
+
     /// Says where the present statement is in the source, if the host wants to know.
     #[inline]
     pub(super) fn mark_line(&mut self) {

@@ -109,7 +109,7 @@ impl Writer<'_> {
             signature.push(root.map_or(ty, |root| self.pointer_type(root.class, ty)));
             parameters.push(pointer);
             self.bindings[parameter.index()] = root.map_or(Binding::Value(pointer), Binding::Place);
-            self.out.name(pointer, &module[variable.name]);
+            self.name_private(pointer, variable.name);
             match module.types.get(module.types.innermost(variable.ty)) {
                 Type::BufferReference(_) if root.is_none() => self.out.decorate(pointer, Decoration::Aliased, &[]),
                 _ => self.decorate_variable(pointer, variable),
@@ -117,7 +117,7 @@ impl Writer<'_> {
         }
         self.limit(parameters.len(), 255, "parameters");
         let ty = self.out.intern(Op::TypeFunction, None, &signature);
-        self.out.name(id, &module[function.name]);
+        self.name_private(id, function.name);
         self.decorate_precision(id, function.result, &function.result_qualifiers);
 
         let first = self.out.id();
@@ -190,7 +190,7 @@ impl Writer<'_> {
             };
         }
         let root = self.temporary(variable.ty).root;
-        self.out.name(root.pointer, &module[variable.name]);
+        self.name_private(root.pointer, variable.name);
         self.decorate_variable(root.pointer, variable);
         self.bindings[id.index()] = Binding::Place(root);
         root.pointer

@@ -21,7 +21,7 @@ impl Writer<'_> {
             let Item::Variable(id) = item else { continue };
             let variable = &module[id];
             self.span = variable.span;
-            
+
             let is_needed = match variable.storage {
                 Storage::Constant | Storage::Specialization(_) => self.bind_constant(id),
                 Storage::Private | Storage::Shared => variable.initializer.is_some_and(|value| !self.is_known(value)),
@@ -95,7 +95,10 @@ impl Writer<'_> {
         }
         let initial = if class == StorageClass::Workgroup { initial.map(|_| self.null(variable.ty)) } else { initial };
         let pointer = self.global_variable(class, ty, initial);
-        self.out.name(pointer, if variable.is(Flags::ANONYMOUS) { "" } else { &module[variable.name] });
+        match class {
+            StorageClass::Private | StorageClass::Workgroup => self.name_private(pointer, variable.name),
+            _ => self.out.name(pointer, if variable.is(Flags::ANONYMOUS) { "" } else { &module[variable.name] }),
+        }
         self.decorate_variable(pointer, variable);
 
         let qualifiers = &variable.qualifiers;

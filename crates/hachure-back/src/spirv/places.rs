@@ -173,7 +173,7 @@ impl Writer<'_> {
             let pointee = self.plain_type(ty);
             let pointer = self.global_variable(StorageClass::Private, pointee, Some(constant));
             if let ExprKind::Variable(id) = self.module[expr].kind {
-                self.out.name(pointer, &self.module[self.module[id].name]);
+                self.name_private(pointer, self.module[id].name);
             }
             self.list_in_interface(pointer);
             self.tables.insert(constant, pointer);

@@ -42,9 +42,7 @@ impl Writer<'_> {
         match module[expr].kind {
             ExprKind::Intrinsic(Function::Combine, halves) => {
                 let [image, sampler] = [0, 1].map(|at| self.load_resource(module[halves][at]));
-                let image_type = self.plain_type(module.ty(module[halves][0]));
-                let ty = self.out.intern(Op::TypeSampledImage, None, &[image_type]);
-                let id = self.emit_typed(Op::SampledImage, ty, &[image.id, sampler.id]);
+                let id = self.emit(Op::SampledImage, module.ty(expr), &[image.id, sampler.id]);
                 let non_uniform = image.non_uniform || sampler.non_uniform;
                 Loaded { id: self.diverging(id, non_uniform), form: Form::Plain, non_uniform }
             }
