@@ -253,7 +253,7 @@ intrinsics! {
     DdyCoarse "dFdyCoarse" "ddy_coarse" [CONVERGENT] { REALS genType(genType) CONTROLLED }
     FwidthCoarse "fwidthCoarse" "" [CONVERGENT] { REALS genType(genType) CONTROLLED }
     /// The argument is an input, or part of one. So is the first of the next two.
-    InterpolateAtCentroid "interpolateAtCentroid" "EvaluateAttributeAtCentroid" [] {
+    InterpolateAtCentroid "interpolateAtCentroid" "EvaluateAttributeCentroid" [] {
         REALS genType(genType) INTERPOLATE
     }
     InterpolateAtSample "interpolateAtSample" "EvaluateAttributeAtSample" [] { REALS genType(genType, int) INTERPOLATE }

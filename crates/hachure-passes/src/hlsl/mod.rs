@@ -33,6 +33,8 @@ pub fn lower(lowering: &mut Lowering<'_>) -> Result<()> {
     cleanup::prepare(lowering)?;
     // This may add loose uniforms, so it comes before those are gathered.
     interface::run(lowering)?;
+    // An input that it has split is put together again by an initializer.
+    cleanup::prepare(lowering)?;
     resources::run(lowering)?;
     emulate::run(lowering)?;
     // What is left of the types by now is what the output will have.

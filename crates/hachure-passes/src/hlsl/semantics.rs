@@ -25,9 +25,6 @@ pub(super) enum Carriage {
     Elements(u32),
 }
 
-/// How many rows of four components a signature has.
-const REGISTERS: u32 = 32;
-
 /// The fields for one variable.
 pub(super) type Fields = SmallVec<[Member; 1]>;
 
@@ -111,14 +108,6 @@ fn user_field(module: &mut Module, model: Model, id: VariableId, mut field: Memb
     let qualifiers = &mut field.qualifiers;
     if module.type_contains(field.ty, &|ty| matches!(ty, Type::Numeric(scalar, _) if scalar.bits() == 64)) {
         return Err(model.lacks(field.span, "64-bit inputs and outputs", Target::Vulkan));
-    }
-    let end = qualifiers.location.unwrap_or(0).saturating_add(module.slots(field.ty));
-    if end > REGISTERS && qualifiers.semantic.is_none() {
-        return Err(model.lacks(
-            field.span,
-            &format!("inputs or outputs past location {}", REGISTERS - 1),
-            Target::Vulkan,
-        ));
     }
     if qualifiers.flags.contains(Flags::SAMPLE) {
         model.require(ShaderModel::V4_1, field.span, "interpolation at each sample")?;

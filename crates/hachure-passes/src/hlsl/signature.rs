@@ -6,9 +6,9 @@
 
 use hachure_ir::{
     BuiltIn, Comment, Comments, DepthPromise, Flags, Interpolation, Item, Member, Module, ShaderModel, Stage, Storage,
-    StructKind, TypeId, VariableId,
+    StructKind, Target, TypeId, VariableId,
 };
-use hachure_source::{Placement, Result};
+use hachure_source::{GlslVersion, Placement, Result};
 
 use super::{
     Model,
@@ -16,8 +16,10 @@ use super::{
     stages,
 };
 
-/// Three structs of 32 registers, with a variable in each component.
-pub(super) const MOST_PORTS: usize = 3 * 32 * 4;
+/// How many rows of four components a signature has.
+const REGISTERS: u32 = 32;
+/// Three full signatures, with a variable in each component.
+pub(super) const MOST_PORTS: usize = 3 * 4 * REGISTERS as usize;
 
 /// What carries a variable into or out of the entry point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,7 +105,8 @@ pub(super) fn build(module: &mut Module, model: Model, carrier: Carrier, ports: 
         )
     };
     let mut members = Vec::with_capacity(ports.len() + 1);
-    if !ports.iter().any(|port| module[port.variable].qualifiers.semantic.is_some()) {
+    let has_semantics = ports.iter().any(|port| module[port.variable].qualifiers.semantic.is_some());
+    if !has_semantics {
         ports.sort_by_key(|port| {
             let qualifiers = &module[port.variable].qualifiers;
             (!leads(module, port), qualifiers.built_in, qualifiers.location, qualifiers.component, qualifiers.index)
@@ -123,9 +126,44 @@ pub(super) fn build(module: &mut Module, model: Model, carrier: Carrier, ports: 
             first.comments = port.comments;
         }
     }
+    if !has_semantics {
+        check_registers(module, model, &members, !between_stages && carrier == Carrier::Input)?;
+    }
     yield_names(module, &mut members);
     let name = module.symbols.intern(carrier.struct_name(stage));
     Ok(Some(module.add_struct(name, StructKind::Inner, members).1))
+}
+
+/// Checks that fields with locations have registers of their own, and that there are enough.
+fn check_registers(module: &Module, model: Model, members: &[Member], are_attributes: bool) -> Result<()> {
+    let (mut ends, mut rows) = ([0; 4], 0);
+    for member in members {
+        let qualifiers = &member.qualifiers;
+        let slots = module.slots(member.ty);
+        let added = match qualifiers.location.filter(|_| qualifiers.built_in.is_none()) {
+            Some(location) => {
+                let location = location.saturating_add(qualifiers.index.map_or(0, u32::from));
+                let component = usize::from(qualifiers.component.unwrap_or(0) & 3);
+                let end = location.saturating_add(slots);
+                let before = ends.into_iter().max().unwrap_or(0).max(location);
+                if std::mem::replace(&mut ends[component], end) > location {
+                    return Err(model.lacks(
+                        member.span,
+                        "two variables at one location",
+                        Target::Glsl(GlslVersion::desktop(450)),
+                    ));
+                }
+                // Attributes aren't packed.
+                if are_attributes { slots } else { end.saturating_sub(before) }
+            }
+            None => slots,
+        };
+        rows = added.saturating_add(rows);
+        if rows > REGISTERS {
+            return Err(model.lacks(member.span, &format!("more than {REGISTERS} inputs or outputs"), Target::Vulkan));
+        }
+    }
+    Ok(())
 }
 
 fn unused_position(module: &mut Module, model: Model) -> Member {
