@@ -37,6 +37,18 @@ pub(super) fn function(builder: &mut Builder, site: &Site, op: Op) -> Result<Exp
     Ok(builder.editor.intrinsic(op, &site.arguments))
 }
 
+/// An operator on matrices, or on a matrix and a scalar, column by column.
+pub(super) fn each_column(builder: &mut Builder, site: &Site, op: BinaryOp) -> Result<ExprId> {
+    let editor = &mut *builder.editor;
+    let operands = [0, 1].map(|at| editor.bind(site.arguments[at]));
+    let column = |at: u8| {
+        let [left, right] = operands.map(|it| if editor.ty(it).is_matrix() { editor.part(it, at.into()) } else { it });
+        editor.binary(op, left, right)
+    };
+    let columns: Exprs = (0..site.result.columns()).map(column).collect();
+    Ok(editor.construct(site.result, &columns))
+}
+
 pub(super) fn saturate(builder: &mut Builder, site: &Site) -> Result<ExprId> {
     let [low, high] = [0.0, 1.0].map(|bound| builder.editor.number(bound, scalar_of(site.first)));
     Ok(builder.editor.intrinsic(Op::Clamp, &[site.arguments[0], low, high]))
@@ -110,7 +122,8 @@ pub(super) fn diagonal(builder: &mut Builder, site: &Site) -> Result<ExprId> {
         return Ok(editor.splat(site.arguments[0], site.result));
     }
     let (value, zero, rows) = (editor.bind(site.arguments[0]), editor.zero(site.first), site.result.rows());
-    let parts: Exprs = (0..site.result.components()).map(|at| if at / rows == at % rows { value } else { zero }).collect();
+    let parts: Exprs =
+        (0..site.result.components()).map(|at| if at / rows == at % rows { value } else { zero }).collect();
     Ok(editor.construct(site.result, &parts))
 }
 
@@ -140,8 +153,10 @@ pub(super) fn bit_operator(builder: &mut Builder, site: &Site) -> Result<ExprId>
         Source { name, parameters: "x y", body: Body::Each(body) }
     }
     const SHIFT_LEFT: Source = text("shiftLeft", "for (int i = 0; i < 31; i++) { if (i < y) x *= 2; } return x;");
-    const SHIFT_RIGHT: Source =
-        text("shiftRight", "for (int i = 0; i < 31; i++) { if (i < y) x = x < 0 ? (x + 1) / 2 - 1 : x / 2; } return x;");
+    const SHIFT_RIGHT: Source = text(
+        "shiftRight",
+        "for (int i = 0; i < 31; i++) { if (i < y) x = x < 0 ? (x + 1) / 2 - 1 : x / 2; } return x;",
+    );
     const FLOOR_DIVIDE: Source = each("floorDivide", "@x < 0 ? (@x + 1) / @y - 1 : @x / @y");
     const LOW_BITS: Source = each("lowBits", "@x - @y * (@x < 0 ? (@x + 1) / @y - 1 : @x / @y)");
     const AND: Source = text(

@@ -82,6 +82,7 @@ pub(super) static ROWS: &[Row] = rows! {
     Operator(Equal) if always => (aggregates::compare);
     Operator(NotEqual) if always => (aggregates::compare);
     Operator(Xor) if always => (operator, BinaryOp::NotEqual);
+    Operator(Remainder) if |site| site.result.is_matrix() => (inline::each_column, BinaryOp::Remainder);
     Operator(Remainder) if |site| unsigned(site) && bits(site) => (operator, BinaryOp::Modulo);
     Operator(Remainder) if integer => (inline::integer_remainder);
     Operator(Remainder) if always => ["fmod" "x y" Text("return x - y * trunc(x / y);")];

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use hachure_ir::{Flags, Item, Module, Storage, StructId, Target, VariableId};
-use hachure_source::Result;
+use hachure_ir::{Flags, Item, Module, Stage, Storage, StructId, Target, VariableId};
+use hachure_source::{GlslVersion, Result};
 use smallvec::SmallVec;
 
 use super::{Role, linking::link_name, role};
@@ -34,6 +34,29 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     }
     if matches!(target, Target::Hlsl(_)) {
         locate_members(module);
+    }
+    if module.stage == Stage::Vertex && !matches!(target, Target::Glsl(version) if !version.at_least(u16::MAX, 300)) {
+        refuse_aliases(module, target)?;
+    }
+    Ok(())
+}
+
+/// Only OpenGL and ESSL 100 let two vertex inputs share a location.
+fn refuse_aliases(module: &Module, target: Target) -> Result<()> {
+    // The components of each slot that are in use. No pipeline has more slots.
+    let mut used = [0u8; 64];
+    for id in module.globals().filter(|&id| role(module, &module[id]) == Some(Role::Attribute)) {
+        let (variable, leaf) = (&module[id], module.types.innermost(module[id].ty));
+        let Some(first) = variable.qualifiers.location else { continue };
+        let width = leaf.scalar().map_or(4, |it| if it.bits() == 64 { leaf.rows() * 2 } else { leaf.rows() });
+        let components = 0xF >> (4 - width.min(4)) << variable.qualifiers.component.unwrap_or(0).min(3);
+        for slot in used.iter_mut().skip(first as usize).take(module.slots(variable.ty) as usize) {
+            if *slot & components != 0 {
+                let able = Target::Glsl(GlslVersion::desktop(450));
+                return Err(target.lacks(variable.span, "two vertex inputs at one location", able));
+            }
+            *slot |= components;
+        }
     }
     Ok(())
 }
@@ -76,7 +99,9 @@ pub(super) fn member_slots(module: &Module, block: StructId, first: u32) -> impl
 fn locate_members(module: &mut Module) {
     for at in 0..module.items.len() {
         let Item::Variable(id) = module.items[at] else { continue };
-        let Some(first) = module[id].qualifiers.location.filter(|_| role(module, &module[id]).is_some()) else { continue };
+        let Some(first) = module[id].qualifiers.location.filter(|_| role(module, &module[id]).is_some()) else {
+            continue;
+        };
         let Some(block) = block_of(module, id) else { continue };
         let slots: Vec<_> = member_slots(module, block, first).collect();
         for (member, slots) in module[block].members.iter_mut().zip(slots) {
