@@ -96,7 +96,7 @@ impl Glsl<'_> {
         let is_image = module.types.as_texture(innermost).is_some_and(|it| it.class == TextureClass::Storage);
         self.line_at(variable.span);
         self.layout(|layout| {
-            layout.variable(variable, qualifiers.location, innermost);
+            layout.variable(qualifiers, variable.storage, innermost);
             if is_image {
                 layout.image_format(qualifiers);
             }
@@ -151,9 +151,13 @@ impl Glsl<'_> {
         }
         let shared = Qualifiers {
             flags: (variable.qualifiers.flags & SHARED_BY_MEMBERS) | shared_flags(block),
+            xfb_buffer: variable
+                .qualifiers
+                .xfb_buffer
+                .or_else(|| block.members.iter().find_map(|it| it.qualifiers.xfb_buffer)),
+            location: block.members[0].qualifiers.location.or(variable.qualifiers.location),
             ..variable.qualifiers
         };
-        let first = block.members[0].qualifiers.location.or(variable.qualifiers.location);
         self.require(match storage {
             Storage::Input | Storage::Output => INTERFACE_BLOCK,
             Storage::Buffer => STORAGE_BLOCK,
@@ -163,14 +167,14 @@ impl Glsl<'_> {
         self.line_at(block.span);
         self.layout(|layout| {
             block.packing().into_iter().for_each(|packing| layout.packing(packing, storage));
-            layout.variable(variable, first, TypeId::VOID);
+            layout.variable(&shared, storage, TypeId::VOID);
         });
         if storage == Storage::Buffer {
             self.memory_qualifiers(shared.flags);
         }
         self.interpolation(&Qualifiers::default(), shared.flags - Flags::MEMORY, TypeId::VOID, storage);
         self.storage(storage);
-        let mut next = first;
+        let mut next = shared.location;
         self.members(block, |printer, member| {
             if block.kind != StructKind::Interface {
                 return printer.buffer_member(member, &shared, storage);
@@ -253,8 +257,8 @@ impl Layout<'_, '_> {
     }
 
     /// Where a global is to be found, as far as the dialect can say. Reflection tells the host the rest.
-    fn variable(&mut self, variable: &Variable, location: Option<u32>, innermost: TypeId) {
-        let (qualifiers, storage) = (&variable.qualifiers, variable.storage);
+    fn variable(&mut self, qualifiers: &Qualifiers, storage: Storage, innermost: TypeId) {
+        let location = qualifiers.location;
         if self.printer.has_locations(storage) {
             self.value("location", location);
             self.required(ENHANCED_LAYOUT, "component", qualifiers.component);
@@ -279,7 +283,7 @@ impl Layout<'_, '_> {
                     self.value("set", qualifiers.set);
                 }
                 if self.printer.at_least(420, 310) || is_counter {
-                    self.value("binding", qualifiers.binding);
+                    self.required(COUNTER_BINDING, "binding", qualifiers.binding);
                 }
                 self.value("offset", qualifiers.offset.filter(|_| is_counter));
             }

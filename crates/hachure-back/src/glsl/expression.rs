@@ -57,7 +57,8 @@ impl Glsl<'_> {
             }
             ExprKind::Convert(operand) => {
                 let from = module.ty(operand);
-                if from.is_numeric() != node.ty.is_numeric() && (from.is_vector() || node.ty.is_vector()) {
+                let is_reference = |ty| matches!(module.types.get(ty), Type::BufferReference(_));
+                if is_reference(from) && node.ty.is_vector() || from.is_vector() && is_reference(node.ty) {
                     self.require(REFERENCE_FROM_WORDS);
                 }
                 self.common_expression(expr, context);

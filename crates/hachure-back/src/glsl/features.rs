@@ -65,6 +65,9 @@ features! {
     BUFFER_REFERENCE "a buffer reference" vulkan(&[EXT_buffer_reference]);
     REFERENCE_FROM_WORDS "a buffer reference" vulkan(&[EXT_buffer_reference_uvec2]);
     RAY_QUERY "a ray query or an acceleration structure" vulkan(&[EXT_ray_query]);
+    DEPTH_RANGE "`gl_DepthRangeParameters`" Availability::ALWAYS.under(Api::OpenGl);
+    FIXED_STATE "a struct of the fixed-function pipeline" desktop(110).until(140, 0).under(Api::OpenGl);
+    COUNTER_BINDING "an atomic counter" since(420, 310).or(&[ARB_shading_language_420pack]);
     SUBROUTINE "a subroutine" desktop(400).under(Api::OpenGl);
 
     IMAGE "a storage image" since(420, 310).or(&[ARB_shader_image_load_store]);
@@ -100,7 +103,7 @@ features! {
     BIT_ENCODING "a float's bits" since(330, 300).or(&[ARB_shader_bit_encoding]);
     NON_UNIFORM "a non-uniform index" with(&[EXT_nonuniform_qualifier]);
 
-    UNIFORM_BLOCK "a uniform block" since(140, 300).or(&[ARB_uniform_buffer_object]);
+    UNIFORM_BLOCK "a uniform block" since(140, 300);
     STORAGE_BLOCK "a storage buffer" since(430, 310).or(&[ARB_shader_storage_buffer_object]);
     INTERFACE_BLOCK "a block of inputs or outputs" since(150, 320).or(&[EXT_shader_io_blocks]);
     SCALAR_LAYOUT "this block layout" vulkan(&[EXT_scalar_block_layout]);
@@ -122,15 +125,20 @@ features! {
 
 /// An extension that brings a thing to `dialect`, and that Khronos's reference compiler knows.
 fn extension_for(availability: &Availability, dialect: Dialect) -> Option<Extension> {
-    const UNKNOWN: [Extension; 6] = [
+    const UNKNOWN: [Extension; 7] = [
         ARB_arrays_of_arrays,
         ARB_cull_distance,
         ARB_fragment_layer_viewport,
         ARB_texture_query_levels,
         EXT_clip_cull_distance,
+        EXT_draw_instanced,
         OES_viewport_array,
     ];
-    availability.extension_for(dialect).filter(|extension| !UNKNOWN.contains(extension))
+    let is_known = |extension: &Extension| match extension {
+        ARB_derivative_control => dialect.version.number >= 400,
+        _ => !UNKNOWN.contains(extension),
+    };
+    availability.extension_for(dialect).filter(is_known)
 }
 
 impl Glsl<'_> {

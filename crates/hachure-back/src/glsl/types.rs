@@ -1,6 +1,6 @@
 //! What each type needs of the dialect.
 
-use hachure_ir::{Availability, Dimension, Scalar, Stages, TextureClass, TextureType, Type, TypeId};
+use hachure_ir::{Availability, Dimension, Scalar, Stages, StructKind, TextureClass, TextureType, Type, TypeId};
 
 use super::{Glsl, features::*};
 
@@ -49,6 +49,10 @@ impl Glsl<'_> {
             Type::AccelerationStructure | Type::RayQuery => self.require(RAY_QUERY),
             Type::Subroutine(_) => self.require(SUBROUTINE),
             Type::Native { .. } | Type::String => self.lacks("a value of this type", &Availability::NOWHERE),
+            Type::Struct(id) if self.module[id].kind == StructKind::BuiltIn => {
+                let is_depth_range = self.module[self.module[id].name] == *"gl_DepthRangeParameters";
+                self.require(if is_depth_range { DEPTH_RANGE } else { FIXED_STATE });
+            }
             Type::Void | Type::Numeric(..) | Type::Struct(_) => {}
         }
     }
@@ -73,9 +77,6 @@ impl Glsl<'_> {
         ];
         for (_, feature) in needs.into_iter().filter(|&(applies, _)| applies) {
             self.require(feature);
-        }
-        if scalar.bits() < 32 {
-            self.lacks("a texture of 16-bit values", &Availability::NOWHERE);
         }
     }
 }

@@ -17,7 +17,8 @@ pub(super) fn write<'m>(printer: &mut impl Printer<'m>, expr: &Expr, value: Lite
     }
     let suffix = printer.literal_suffix(scalar);
     // The least integer has no literal, since its digits alone are out of range.
-    let is_least = scalar.is_signed() && value.as_i64() == i64::MIN >> (64 - scalar.bits());
+    let greatest = i64::MAX >> (64 - scalar.bits());
+    let is_least = scalar.is_signed() && value.as_i64() < -greatest;
     let parenthesized = suffix.is_none() || is_least || context == Precedence::Postfix;
     if suffix.is_none() {
         printer.type_name(TypeId::of(scalar));
@@ -26,7 +27,7 @@ pub(super) fn write<'m>(printer: &mut impl Printer<'m>, expr: &Expr, value: Lite
         if scalar.is_float() {
             float(&mut printer.out, value.as_f64(), scalar);
         } else if scalar.is_signed() && value.as_i64() < 0 {
-            printer.number(value.as_i64() + i64::from(is_least));
+            printer.number(value.as_i64().max(-greatest));
         } else if expr.flags.contains(ExprFlags::HEXADECIMAL) {
             let _infallible = write!(printer.out, "{:#X}", value.as_u64());
         } else {

@@ -255,7 +255,7 @@ impl<'m> Writer<'m> {
             let file = known.unwrap_or(lines.files.len());
             let counts_itself = lines.style == FileNames::Numbered { counts_itself: true };
             out.push_str("#line ");
-            out.push_str(itoa::Buffer::new().format(line.saturating_sub(counts_itself.into())));
+            out.push_str(itoa::Buffer::new().format(if counts_itself { line.saturating_sub(1) } else { line }));
             if known != Some(lines.file) {
                 let harmless = name.chars().map(|it| match it {
                     '\\' => '/',

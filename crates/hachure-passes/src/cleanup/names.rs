@@ -311,7 +311,9 @@ impl Namer<'_> {
     fn close(&mut self, outer: usize) {
         for binding in self.bindings.drain(self.scope_start..).rev() {
             self.innermost[binding.name.index()] = binding.hidden;
-            self.hiding -= u32::from(binding.hides);
+            if binding.hides {
+                self.hiding -= 1;
+            }
         }
         self.scope_start = outer;
     }
@@ -464,7 +466,9 @@ impl Namer<'_> {
         }
         let hidden = std::mem::replace(&mut self.innermost[name.index()], self.bindings.len() as u32 + 1);
         self.bindings.push(Binding { name, entity: Some(entity), hidden, hides, lingers: false });
-        self.hiding += u32::from(hides);
+        if hides {
+            self.hiding += 1;
+        }
     }
 
     /// Sees to it that the name of `entity` means it here.

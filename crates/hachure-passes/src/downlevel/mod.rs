@@ -1,12 +1,14 @@
 //! What GLSL, and above all its old versions, lacks, in terms of what it has.
 
 mod array_values;
+mod built_ins;
 mod glsl110;
 mod handles;
 mod indexing;
 mod loops;
 mod matrices;
 mod nested_arrays;
+mod rectangles;
 mod switches;
 mod textures;
 mod unsigned;
@@ -20,10 +22,12 @@ use crate::{Lowering, emulate};
 /// Lowers the types, statements and functions that a GLSL or SPIR-V target lacks. It includes [`emulate::run`].
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     // Types come first, since what is missing for a function depends on the types that it is left with.
+    lowering.run("rectangle textures", rectangles::run)?;
     lowering.run("matrices", matrices::run)?;
     lowering.run("unsigned integers", unsigned::run)?;
     lowering.run("1D textures", textures::run)?;
     lowering.run("emulate", emulate::run)?;
+    lowering.run("built-ins", built_ins::run)?;
     if !is_before(lowering.target, 430, u16::MAX) {
         return Ok(());
     }

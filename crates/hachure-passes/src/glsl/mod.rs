@@ -1,6 +1,7 @@
 //! Lowering for GLSL, ESSL and Vulkan GLSL.
 
 mod comparisons;
+mod narrow_texels;
 mod uniform_defaults;
 
 use hachure_source::Result;
@@ -15,6 +16,7 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
     interface::run(lowering)?;
     resources::run(lowering)?;
     lowering.run("glsl::uniform_defaults", uniform_defaults::run)?;
+    lowering.run("glsl::narrow_texels", narrow_texels::run)?;
     // This needs the combined samplers, and builds expressions that an old version may lack.
     lowering.run("glsl::comparisons", comparisons::run)?;
     downlevel::run(lowering)?;

@@ -1,13 +1,18 @@
 //! Computes the built-in inputs that Vulkan lacks from those that it has.
 
-use hachure_ir::{BinaryOp, BuiltIn, ExprId, ExprKind, Item, Module, Op, Storage, Switch, TypeId, VariableId};
+use hachure_ir::{
+    BinaryOp, BuiltIn, ExprId, ExprKind, Item, Module, Op, Scalar, Storage, Switch, Target, TypeId, VariableId,
+};
 use hachure_source::Result;
 
 use crate::Lowering;
 
 /// The built-in of Vulkan's that `built_in` is another view of.
-const fn basis(built_in: BuiltIn) -> Option<BuiltIn> {
+const fn basis(built_in: BuiltIn, target: Target) -> Option<BuiltIn> {
     Some(match built_in {
+        BuiltIn::ViewId if matches!(target, Target::Vulkan) => BuiltIn::ViewIndex,
+        // Vulkan's GLSL has words for the rest.
+        _ if matches!(target, Target::Vulkan) => return None,
         BuiltIn::SubgroupEqMask64 => BuiltIn::SubgroupEqMask,
         BuiltIn::SubgroupGeMask64 => BuiltIn::SubgroupGeMask,
         BuiltIn::SubgroupGtMask64 => BuiltIn::SubgroupGtMask,
@@ -19,8 +24,13 @@ const fn basis(built_in: BuiltIn) -> Option<BuiltIn> {
     })
 }
 
-pub fn run(lowering: &mut Lowering) -> Result<()> {
-    let module = &mut *lowering.module;
+pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
+    let (module, target) = (&mut *lowering.module, lowering.target);
+    if let Target::Glsl(_) = target {
+        return Ok(());
+    }
+    // The render pass says how many views there are.
+    module.modes.views = None;
     // A bounding box is a hint that changes no result.
     if let Some(id) = module.find_built_in(BuiltIn::BoundingBox, Storage::Output) {
         (module[id].storage, module[id].qualifiers) = (Storage::Private, Default::default());
@@ -30,7 +40,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
         .globals()
         .filter_map(|id| match module[id].qualifiers.built_in? {
             BuiltIn::FragCoord if centres_on_integers => Some((id, BuiltIn::FragCoord)),
-            built_in => Some((id, basis(built_in)?)),
+            built_in => Some((id, basis(built_in, target)?)),
         })
         .collect();
     if views.is_empty() {
@@ -63,6 +73,8 @@ fn derive(module: &mut Module, view: VariableId, basis: VariableId) -> ExprId {
         let parts = [0.5, 0.5, 0.0, 0.0].map(|part| module.float(part));
         let half_pixel = module.construct(TypeId::VEC4, &parts);
         module.binary(BinaryOp::Subtract, value, half_pixel)
+    } else if ty == TypeId::UINT {
+        module.convert(value, Scalar::U32)
     } else if ty.is_matrix() {
         module.intrinsic(Op::Transpose, &[value])
     } else {

@@ -1,21 +1,23 @@
-//! Vulkan has no rectangle textures. Each becomes a 2D texture of one level, and coordinates are divided by its size.
+//! Only desktop OpenGL has rectangle textures. Each becomes a 2D texture of one level, and coordinates are divided by its size.
 
 use hachure_ir::{
-    BinaryOp, Dimension, Editor, ExprId, ExprKind, Module, Op, Rewrite, Scalar, TextureCall, TextureOp, TextureType,
-    Type, TypeId,
+    BinaryOp, Dimension, Editor, ExprId, ExprKind, Module, Op, Rewrite, Scalar, Target, TextureCall, TextureOp,
+    TextureType, Type, TypeId,
 };
 use hachure_source::Result;
 
-use crate::Lowering;
+use crate::{Lowering, retype};
 
-pub fn run(lowering: &mut Lowering) -> Result<()> {
+pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
-    if !module.types.iter().any(|(_, ty)| matches!(ty, Type::Texture(it) if it.dimension == Dimension::Rectangle)) {
+    // ESSL 100 can't ask for a texture's size.
+    let is_due = !matches!(lowering.target, Target::Glsl(version) if !version.at_least(u16::MAX, 300));
+    if !is_due
+        || !module.types.iter().any(|(_, ty)| matches!(ty, Type::Texture(it) if it.dimension == Dimension::Rectangle))
+    {
         return Ok(());
     }
-    for id in module.variables.ids() {
-        module[id].ty = flattened(module, module[id].ty);
-    }
+    retype::declarations(module, flattened);
     module.rewrite(&mut Normalize)
 }
 

@@ -1,0 +1,49 @@
+//! GLSL has no textures of 16-bit values. Each gets 32-bit texels, which are converted as they are read and written.
+
+use hachure_ir::{Editor, ExprId, ExprKind, Module, Op, Precision, Rewrite, Scalar, TextureType, Type, TypeId};
+use hachure_source::Result;
+
+use crate::{Lowering, retype};
+
+pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
+    let module = &mut *lowering.module;
+    if !module.types.iter().any(|(_, ty)| matches!(ty, Type::Texture(it) if it.scalar.bits() < 32)) {
+        return Ok(());
+    }
+    for id in module.variables.ids() {
+        if widened(module, module[id].ty) != module[id].ty {
+            module[id].qualifiers.precision = Some(Precision::Medium);
+        }
+    }
+    retype::declarations(module, widened);
+    module.rewrite(&mut Widen)
+}
+
+fn widened(module: &mut Module, ty: TypeId) -> TypeId {
+    let Some(texture) = module.types.as_texture(module.types.innermost(ty)) else { return ty };
+    let scalar = match texture.scalar {
+        Scalar::F16 => Scalar::F32,
+        Scalar::I16 => Scalar::I32,
+        Scalar::U16 => Scalar::U32,
+        _ => return ty,
+    };
+    let wide = module.types.intern(Type::Texture(TextureType { scalar, ..texture }));
+    module.types.with_innermost(ty, wide)
+}
+
+struct Widen;
+
+impl Rewrite for Widen {
+    fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
+        let (kind, ty) = (editor[expr].kind, editor.ty(expr));
+        if let ExprKind::Intrinsic(Op::Combine | Op::NonUniform, _) = kind {
+            let ty = widened(editor, ty);
+            return Ok(editor.rebuild(expr, kind, ty));
+        }
+        let Some(mut call) = editor.texture_call(expr) else { return Ok(expr) };
+        let Some(texture) = editor.types.as_texture(editor.ty(call.texture)) else { return Ok(expr) };
+        call.value = call.value.map(|value| editor.convert(value, texture.scalar));
+        let result = editor.texture(call);
+        Ok(ty.scalar().map_or(result, |scalar| editor.convert(result, scalar)))
+    }
+}
