@@ -1,10 +1,12 @@
 // run: translate --stage frag --to vulkan
 Texture2D day, night;
 
-float4 main(float2 uv : TEXCOORD0) : SV_Target {
+float4 main(int steps : STEPS) : SV_Target {
     Texture2D sky = day;
-    if (uv.y < 0) {
+    float4 sum = 0;
+    for (int i = 0; i < steps; i++) {
+        sum += sky.Load(int3(i, 0, 0));
         sky = night;
     }
-    return sky.Load(int3(0, 0, 0));
+    return sum;
 }

@@ -2,10 +2,10 @@
 
 use hachure_ir::{
     BinaryOp, Constructs, Editor, ExprId, ExprKind, Exprs, Item, Loop, LoopKind, MatrixOrder, Module, Op, Packing,
-    Rewrite, ShaderModel, Stmt, StmtKind, Storage, StructId, StructKind, Target, Type, TypeId, VariableId,
-    intrinsic::Traits, layout::Rules,
+    Rewrite, ShaderModel, Stmt, StmtKind, StructId, StructKind, Target, Type, TypeId, VariableId, intrinsic::Traits,
+    layout::Rules,
 };
-use hachure_source::{GlslVersion, Result, bail};
+use hachure_source::{Result, bail};
 use smallvec::SmallVec;
 
 use super::{
@@ -21,7 +21,7 @@ use crate::{
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     refuse_references(lowering)?;
-    drop_storage(lowering)?;
+
     let (module, target) = (&mut *lowering.module, lowering.target);
     let sources = module.globals().filter_map(|id| Source::of(module, id));
     let sources: SmallVec<[Source; 4]> = sources.filter(|source| !source.is_native(module, target)).collect();
@@ -70,33 +70,6 @@ fn refuse_references(lowering: &Lowering) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// Where there are no storage blocks, drops those that no code uses and refuses the others.
-fn drop_storage(lowering: &mut Lowering) -> Result<()> {
-    let Target::Glsl(version) = lowering.target else { return Ok(()) };
-    let module = &*lowering.module;
-    if version.at_least(400, 310) || module.globals().all(|id| module[id].storage != Storage::Buffer) {
-        return Ok(());
-    }
-    let mut used = None;
-    let mut note = |expr: ExprId| {
-        if matches!(module[expr].kind, ExprKind::Variable(id) if module[id].storage == Storage::Buffer) {
-            used.get_or_insert(module[expr].span);
-        }
-    };
-
-    module.definitions().for_each(|id| module.walk_block(&module[id].body, &mut note));
-    if let Some(span) = used {
-        let able = if version.is_es() { GlslVersion::es(310) } else { GlslVersion::desktop(430) };
-        return Err(lowering.unsupported(span, "a storage buffer", Target::Glsl(able)));
-    }
-    items::expand(lowering.module, |module, item, items| {
-        items.extend(
-            Some(item).filter(|&item| !matches!(item, Item::Variable(id) if module[id].storage == Storage::Buffer)),
-        );
-    });
-    Ok(())
 }
 
 struct Repack {

@@ -1,7 +1,8 @@
 //! Reads and writes scalars and vectors at byte offsets, in memory that is declared as plain words.
 
 use hachure_ir::{
-    BinaryOp, Editor, ExprId, Exprs, MatrixOrder, Module, Op, Scalar, StmtKind, Swizzle, Type, TypeId,
+    BinaryOp, Editor, ExprId, ExprKind, Exprs, MatrixOrder, Module, Op, Scalar, StmtKind, Swizzle, Type, TypeId,
+    UnaryOp,
     layout::{ROW, Rules},
 };
 use hachure_source::{Result, bail};
@@ -88,7 +89,7 @@ impl Address {
             module.types.element(module.ty(words)).map_or(4, |word| bytes(scalar_of(word)) * u32::from(word.rows()));
         let stride = module.layout(ty, self.rules).array_stride.unwrap_or(unit).max(1);
         let common = 1 << (unit | stride | self.constant).trailing_zeros();
-        let mut length = module.add(hachure_ir::ExprKind::Length(words), TypeId::INT);
+        let mut length = module.add(ExprKind::Length(words), TypeId::INT);
         length = apply(module, BinaryOp::Multiply, length, unit / common);
         length = apply(module, BinaryOp::Subtract, length, self.constant / common);
         apply(module, BinaryOp::Divide, length, stride / common)
@@ -247,12 +248,16 @@ impl Address {
         }
         let word = self.word_type(editor).component();
         let (size, unit) = (bytes(scalar_of(ty)), bytes(scalar_of(word)));
-        self.check(editor, ty, size / unit <= 4 && (size >= unit || self.is_bytes(editor)))?;
+        self.check(editor, ty, size / unit <= 4)?;
         for (at, offset) in self.offsets(ty).into_iter().enumerate() {
             let component = editor.components(value, at as u8, 1);
             if size <= unit && self.is_bytes(editor) {
                 let place = self.bytes_at(editor, offset, ty.component());
                 editor.emit(StmtKind::assign(place, component));
+                continue;
+            }
+            if size < unit {
+                self.store_in_word(editor, offset, component);
                 continue;
             }
             let words = reinterpret(editor, component, word.with_size((size / unit) as u8));
@@ -263,6 +268,24 @@ impl Address {
             }
         }
         Ok(())
+    }
+
+    /// Stores a narrow scalar by atomics, since other invocations may be storing to the rest of its `uint`.
+    fn store_in_word(&self, editor: &mut Editor<'_>, extra: u32, value: ExprId) {
+        let scalar = scalar_of(editor.ty(value));
+        let position = self.position(editor, extra, 1);
+        let byte = apply(editor, BinaryOp::BitAnd, position, 3);
+        let shift = apply(editor, BinaryOp::Multiply, byte, 8);
+        let (shift, ones) = (editor.bind(shift), editor.uint((1 << scalar.bits()) - 1));
+        let bits = editor.bitcast(value, scalar.unsigned());
+        let bits = editor.convert(bits, Scalar::U32);
+        let [mask, bits] = [ones, bits].map(|it| editor.binary(BinaryOp::ShiftLeft, it, shift));
+        let others = editor.unary(UnaryOp::Complement, mask);
+        for (op, operand) in [(Op::AtomicAnd, others), (Op::AtomicOr, bits)] {
+            let word = self.word(editor, extra);
+            let call = editor.intrinsic_of(op, &[word, operand], TypeId::UINT);
+            editor.emit(StmtKind::Evaluate(call));
+        }
     }
 
     fn check(&self, module: &Module, ty: TypeId, is_possible: bool) -> Result<()> {

@@ -1,8 +1,8 @@
-//! Leaves arrays of resources with one dimension, which is all that a descriptor has, and bounds them for OpenGL.
+//! Leaves arrays of resources with one dimension, which is all that a descriptor has.
 
 use hachure_ir::{
-    ArraySize, BinaryOp, Editor, ExprId, ExprKind, Module, Op, Origin, Rewrite, Scalar, ShaderModel, Storage, Target,
-    Type, VariableId,
+    ArraySize, BinaryOp, Editor, ExprId, ExprKind, Module, Op, Origin, Rewrite, Scalar, Storage, Target, Type, TypeId,
+    VariableId,
 };
 use hachure_source::{Result, bail};
 use smallvec::SmallVec;
@@ -12,14 +12,11 @@ use crate::Lowering;
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let (module, target) = (&*lowering.module, lowering.target);
-    let has_unbounded =
-        !matches!(target, Target::Glsl(_)) && !matches!(target, Target::Hlsl(model) if model < ShaderModel::V5_1);
     let mut flatten = Flatten(Vec::new());
     for id in module.globals().filter(|&id| is_resource_array(module, id)) {
         let sizes: SmallVec<[_; 2]> = module.types.dimensions(module[id].ty).map(ArraySize::count).collect();
-        if sizes[1..].contains(&None) || sizes[0].is_none() && !has_unbounded {
-            let able = if matches!(target, Target::Hlsl(_)) { Target::Hlsl(ShaderModel::V5_1) } else { Target::Vulkan };
-            return Err(lowering.unsupported(module[id].span, "an unbounded array of resources", able));
+        if sizes[1..].contains(&None) {
+            bail!(module[id].span, "only the outermost dimension of an array of resources can be unbounded");
         }
         // Where code may pass a part of the array to a function, the target has arrays of arrays.
         let is_flat = target.dialect().is_some() && !matches!(target, Target::Glsl(_));
@@ -78,7 +75,7 @@ impl Rewrite for Flatten {
         Ok(flat.map(|mut index| {
             index = if editor[index].is_constant() { editor.fold(index).unwrap_or(index) } else { index };
             if is_non_uniform {
-                index = editor.intrinsic_of(Op::NonUniform, &[index], hachure_ir::TypeId::INT);
+                index = editor.intrinsic_of(Op::NonUniform, &[index], TypeId::INT);
             }
             items::subscripted(editor, id, &[index])
         }))

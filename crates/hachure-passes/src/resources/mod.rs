@@ -8,6 +8,7 @@ pub(crate) mod items;
 mod resolve;
 mod split;
 mod subpass;
+mod unused;
 
 use hachure_ir::{BufferForm, Module, StructKind, Type, TypeId};
 use hachure_source::{Result, Symbol};
@@ -16,7 +17,10 @@ use crate::{Lowering, buffers};
 
 /// Lowers every resource and buffer for the target.
 pub fn run(lowering: &mut Lowering) -> Result<()> {
-    // Most questions here are about types that aren't numeric, and a shader has only a few of those.
+    // A shader has only a few types that aren't numeric, so they are the quickest thing to ask.
+    if lowering.module.types.iter().next().is_some() {
+        lowering.run("unused resources", unused::run)?;
+    }
     if lowering.module.types.iter().any(|(_, ty)| is_resource(lowering.module, ty)) {
         // From here on a resource is a global or a parameter, and never part of a struct.
         lowering.run("resolve resources", resolve::run)?;

@@ -4,7 +4,7 @@ use std::mem;
 
 use hachure_ir::{
     Direction, Editor, ExprId, ExprKind, Exprs, Function, FunctionId, FunctionKind, Module, StmtKind, Storage, TypeId,
-    VariableId, always_jumps, last_statement,
+    VariableId, always_jumps, for_each_statement, last_statement,
 };
 use hachure_source::{Result, Symbol, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -189,6 +189,15 @@ impl Resolver {
             entered.push((own, handles));
         }
         frame.renamed = Some(renamed);
+        let mut returns = 0;
+        for_each_statement(&source.body, &mut |statement| {
+            if let StmtKind::Return(_) = statement.kind {
+                returns += 1;
+            }
+        });
+        if returns > 1 && self.anatomy.holds(editor, source.result) {
+            frame.return_path = Some(self.path_variable(editor));
+        }
         // An only version has the original's name, unless an overload could clash with it.
         let is_alone = editor.functions.iter().all(|(id, other)| id == original || other.name != source.name);
         let mut name = source.name;
@@ -222,10 +231,11 @@ impl Resolver {
             before.iter().zip(after).map(|(before, after)| (before != after).then_some(*after)).collect()
         };
         let (outputs, statics_after) = (entered.iter().map(changes).collect(), self::statics(editor, &returned));
-        let mut result = frame.result;
-        if result.is_empty() {
-            let leaves = self.anatomy.leaves(editor, source.result);
-            result.extend(leaves.iter().map(|leaf| handle::unset(editor, leaf.ty)));
+        let mut result = Exprs::new();
+        for (at, leaf) in self.anatomy.leaves(editor, source.result).iter().enumerate() {
+            let sides: Exprs = frame.results.iter().map(|handles| handles[at]).collect();
+            let picked = frame.return_path.and_then(|path| handle::pick(editor, path, &sides));
+            result.push(picked.or(sides.first().copied()).unwrap_or_else(|| handle::unset(editor, leaf.ty)));
         }
         let version = Version { function, key, statics, result, outputs, statics_after };
         self.versions.by_original.entry(original).or_default().push(version.clone());

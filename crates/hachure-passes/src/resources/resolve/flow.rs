@@ -2,7 +2,9 @@
 
 use std::mem;
 
-use hachure_ir::{Editor, ExprId, ExprKind, Exprs, Module, Stmt, StmtKind, Storage, VariableId, always_jumps};
+use hachure_ir::{
+    Block, Editor, ExprId, ExprKind, Exprs, Module, Stmt, StmtKind, Storage, TypeId, VariableId, always_jumps,
+};
 use hachure_source::Result;
 use rustc_hash::FxHashMap;
 
@@ -20,19 +22,12 @@ fn merge(module: &mut Module, held: &mut Held, other: &Held) {
     }
 }
 
-fn merge_into(module: &mut Module, all: &mut Option<Held>, held: &Held) {
-    match all {
-        Some(all) => merge(module, all, held),
-        None => *all = Some(held.clone()),
-    }
-}
-
 impl Resolver {
     /// Keeps the present values of the indices in `handles`, in new variables that are `Local` or `Private`.
     pub(super) fn settle(&mut self, editor: &mut Editor<'_>, handles: &[ExprId], storage: Storage) -> Exprs {
         let mut statements = Vec::new();
         let mut keep = |module: &mut Module, index: ExprId| {
-            let name = module.symbols.intern("index");
+            let name = module.symbols.intern(if module.ty(index) == TypeId::BOOL { "choice" } else { "index" });
             let id = module.generate(name, module.ty(index), storage);
             let variable = module.variable(id);
             if storage == Storage::Local {
@@ -86,11 +81,13 @@ impl Resolver {
             StmtKind::Return(result) => {
                 if let Some(expr) = *result {
                     let value = self.value(editor, expr)?;
-                    let mut handles = self.settle(editor, &value.handles, Storage::Private);
-                    for (handle, &earlier) in handles.iter_mut().zip(&self.frame.result) {
-                        *handle = handle::merge(editor, *handle, earlier);
+                    let handles = self.settle(editor, &value.handles, Storage::Private);
+                    if let Some(path) = self.frame.return_path {
+                        let number = editor.int(self.frame.results.len() as i32);
+                        editor.emit(StmtKind::assign(path, number));
                     }
-                    (self.frame.result, *result) = (handles, value.data);
+                    self.frame.results.extend((!handles.is_empty()).then_some(handles));
+                    *result = value.data;
                 }
                 self.leave_function(editor);
                 return Ok(true);
@@ -102,15 +99,15 @@ impl Resolver {
                 for arm in arms.iter_mut() {
                     arm.condition = editor.visit(self, arm.condition)?;
                 }
-                let (before, mut after) = (self.frame.held.clone(), None);
+                let (before, mut ends) = (self.frame.held.clone(), Vec::new());
                 for body in arms.iter_mut().map(|arm| &mut arm.body).chain([otherwise]) {
                     editor.visit_block(self, body)?;
                     let held = mem::replace(&mut self.frame.held, before.clone());
                     if !always_jumps(body) {
-                        merge_into(editor, &mut after, &held);
+                        ends.push((body, held));
                     }
                 }
-                self.frame.held = after.unwrap_or(before);
+                self.join(editor, ends);
                 return Ok(true);
             }
             StmtKind::Switch { selector, cases, .. } => {
@@ -136,8 +133,41 @@ impl Resolver {
         Ok(false)
     }
 
+    /// A new global that records which of several paths was taken.
+    pub(super) fn path_variable(&mut self, module: &mut Module) -> ExprId {
+        let name = module.symbols.intern("path");
+        let id = module.generate(name, TypeId::INT, Storage::Private);
+        self.index_globals.push(id);
+        module.variable(id)
+    }
+
+    /// Continues after the branches that can end, each with what it held. If they differ, each records that it ran.
+    fn join(&mut self, module: &mut Module, ends: Vec<(&mut Block, Held)>) {
+        let (mut held, mut path) = (mem::take(&mut self.frame.held), None);
+        for (id, handles) in &mut held {
+            for (at, handle) in handles.iter_mut().enumerate() {
+                let sides: Exprs = ends.iter().map(|(_, held)| held[id][at]).collect();
+                let Some(merged) = sides.iter().copied().reduce(|a, b| handle::merge(module, a, b)) else { continue };
+                *handle = merged;
+                if sides.iter().any(|&side| !handle::is_kept(module, side, merged)) {
+                    let path = *path.get_or_insert_with(|| self.path_variable(module));
+                    *handle = handle::pick(module, path, &sides).unwrap_or(merged);
+                }
+            }
+        }
+        self.frame.held = held;
+        let Some(path) = path else { return };
+        for (number, (body, _)) in ends.into_iter().enumerate() {
+            let number = module.int(number as i32);
+            body.push(module.statement(StmtKind::assign(path, number)));
+        }
+    }
+
     pub(super) fn leave_function(&mut self, module: &mut Module) {
-        merge_into(module, &mut self.frame.returned, &self.frame.held);
+        match &mut self.frame.returned {
+            Some(returned) => merge(module, returned, &self.frame.held),
+            None => self.frame.returned = Some(self.frame.held.clone()),
+        }
     }
 
     /// The body was rewritten for what was held before the loop, so no later round may start with anything else.

@@ -1,13 +1,17 @@
 //! Handles: expressions that say which resource a variable holds.
 //!
 //! A handle is a global or a parameter, or an element of one. An array that was put together is a `Construct` of handles.
-//! `Zero` stands for no resource yet, and a `Construct` of nothing for one that depends on the path taken.
+//! A `Select` chooses between handles. `Zero` stands for no resource yet, and a `Construct` of nothing for one that can't
+//! be followed.
 
-use hachure_ir::{ExprId, ExprKind, Exprs, Module, Op, TypeId};
+use hachure_ir::{BinaryOp, ExprId, ExprKind, Exprs, Module, Op, Scalar, TypeId};
 use hachure_source::{Diagnostic, Result};
 
 /// The longest array of resources whose elements can be assigned one by one.
 const MOST_ELEMENTS: u32 = 1024;
+
+/// The most resources that one choice can be among.
+const MOST_CHOICES: usize = 64;
 
 pub fn unset(module: &mut Module, ty: TypeId) -> ExprId {
     module.add(ExprKind::Zero, ty)
@@ -30,9 +34,20 @@ pub fn element(module: &mut Module, array: ExprId, index: ExprId) -> ExprId {
     let ty = module.types.element(module.ty(array)).unwrap_or(TypeId::VOID);
     match module[array].kind {
         ExprKind::Zero => unset(module, ty),
+        ExprKind::Construct(list) if module[index].is_constant() => {
+            let known = module.evaluate_integer(index).and_then(|at| module[list].get(at as usize).copied());
+            known.unwrap_or_else(|| ambiguous(module, ty))
+        }
         ExprKind::Construct(list) => {
-            let known = module[index].is_constant().then(|| module.evaluate_integer(index)).flatten();
-            known.and_then(|at| module[list].get(at as usize).copied()).unwrap_or_else(|| ambiguous(module, ty))
+            let index = match module[index].kind {
+                ExprKind::Intrinsic(Op::NonUniform, arguments) => module[arguments][0],
+                _ => index,
+            };
+            pick(module, index, &module.arguments(list)).unwrap_or_else(|| ambiguous(module, ty))
+        }
+        ExprKind::Select(condition, accept, reject) => {
+            let (accept, reject) = (element(module, accept, index), element(module, reject, index));
+            select(module, condition, accept, reject)
         }
         _ => module.index(array, index),
     }
@@ -65,16 +80,43 @@ pub fn merge(module: &mut Module, left: ExprId, right: ExprId) -> ExprId {
     }
 }
 
-/// `condition ? accept : reject`. Two elements of one array differ only by an index.
+/// `condition ? accept : reject`.
 pub fn select(module: &mut Module, condition: ExprId, accept: ExprId, reject: ExprId) -> ExprId {
+    let ty = module.ty(accept);
     match (module[accept].kind, module[reject].kind) {
-        (ExprKind::Index(array, first), ExprKind::Index(other, second))
-            if module.same(array, other) && module.ty(first) == module.ty(second) =>
-        {
-            let index = module.select(condition, first, second);
-            module.index(array, index)
+        (ExprKind::Zero, _) => reject,
+        (_, ExprKind::Zero) => accept,
+        _ if module.same(accept, reject) => accept,
+        (ExprKind::Construct(_), _) | (_, ExprKind::Construct(_)) => {
+            match elements(module, accept).zip(elements(module, reject)) {
+                Some((accept, reject)) => {
+                    let chosen: Exprs =
+                        accept.iter().zip(&reject).map(|(&a, &b)| select(module, condition, a, b)).collect();
+                    module.construct(ty, &chosen)
+                }
+                None => ambiguous(module, ty),
+            }
         }
-        _ => merge(module, accept, reject),
+        _ if alternatives(module, accept) + alternatives(module, reject) > MOST_CHOICES => ambiguous(module, ty),
+        _ => module.select(condition, accept, reject),
+    }
+}
+
+/// The handle whose position is the value of `index`.
+pub fn pick(module: &mut Module, index: ExprId, handles: &[ExprId]) -> Option<ExprId> {
+    let (&last, others) = handles.split_last()?;
+    let scalar = module.ty(index).scalar().unwrap_or(Scalar::I32);
+    Some(others.iter().enumerate().rfold(last, |rest, (at, &handle)| {
+        let at = module.number(at as f64, scalar);
+        let is_chosen = module.binary(BinaryOp::Equal, index, at);
+        select(module, is_chosen, handle, rest)
+    }))
+}
+
+fn alternatives(module: &Module, handle: ExprId) -> usize {
+    match module[handle].kind {
+        ExprKind::Select(_, accept, reject) => alternatives(module, accept) + alternatives(module, reject),
+        _ => 1,
     }
 }
 
@@ -98,11 +140,12 @@ pub fn usable(module: &Module, handle: ExprId) -> Result<ExprId> {
 /// The error for a resource that is chosen while the shader runs.
 #[cold]
 pub fn undecided(module: &Module) -> Box<Diagnostic> {
-    Diagnostic::error(module.span, "which resource this is depends on values that are known only when the shader runs")
-        .with_note("index a global array of resources, or use each resource in a branch of its own")
+    Diagnostic::error(module.span, "there is no telling which resource this is").with_note(
+        "a loop or a `switch` may not change the resource in a variable; index a global array of resources instead",
+    )
 }
 
-/// `handle` with each index that isn't constant replaced by what `replace` makes of it.
+/// `handle` with each condition, and each index that isn't constant, replaced by what `replace` makes of it.
 pub fn map_indices(
     module: &mut Module,
     handle: ExprId,
@@ -117,6 +160,11 @@ pub fn map_indices(
     let kind = match old {
         ExprKind::Construct(list) => ExprKind::Construct(map_all(module, list)),
         ExprKind::Intrinsic(op, list) => ExprKind::Intrinsic(op, map_all(module, list)),
+        ExprKind::Select(condition, accept, reject) => ExprKind::Select(
+            replace(module, condition),
+            map_indices(module, accept, replace),
+            map_indices(module, reject, replace),
+        ),
         ExprKind::Index(base, index) => {
             let base = map_indices(module, base, replace);
             let index = match module[index].kind {

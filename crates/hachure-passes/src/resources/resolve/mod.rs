@@ -6,12 +6,14 @@
 
 mod anatomy;
 mod calls;
+mod choices;
 mod flow;
 mod handle;
 mod need;
 
 use hachure_ir::{
-    Editor, ExprId, ExprKind, Exprs, Flags, Item, Module, Op, Rewrite, Stmt, StmtKind, Storage, Variable, VariableId,
+    BufferForm, Editor, ExprId, ExprKind, Exprs, Flags, Item, Module, Op, Rewrite, Stmt, StmtKind, Storage, StructKind,
+    Type, Variable, VariableId,
 };
 use hachure_source::Result;
 use rustc_hash::FxHashMap;
@@ -38,7 +40,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     };
     resolver.resolve(module)?;
     resolver.list_items(module);
-    Ok(())
+    module.rewrite(&mut choices::Choices::default())
 }
 
 /// A value of a type that holds resources.
@@ -59,8 +61,10 @@ struct Frame {
     loops: Vec<(Held, usize)>,
     /// What was held where the function returns.
     returned: Option<Held>,
-    /// The handles that it returns.
-    result: Exprs,
+    /// The handles of each `return`.
+    results: Vec<Exprs>,
+    /// Which of them ran, if there are several.
+    return_path: Option<ExprId>,
     /// In a version of a function, its own variable for each of the original's.
     renamed: Option<FxHashMap<VariableId, VariableId>>,
 }
@@ -72,7 +76,7 @@ struct Resolver {
     globals: FxHashMap<VariableId, Exprs>,
     frame: Frame,
     versions: Versions,
-    /// Globals for the indices of handles that outlive the scope where they were computed.
+    /// Globals for the indices and conditions of handles that outlive the scope where they were computed.
     index_globals: Vec<VariableId>,
 }
 
@@ -301,9 +305,7 @@ fn leaf_variable(module: &mut Module, whole: VariableId, leaf: &Leaf) -> Variabl
     let name = if leaf.path.is_empty() { module[whole].name } else { module.symbols.intern(&words.join("_")) };
     let storage = match (module[whole].storage, super::innermost(module, leaf.ty)) {
         (storage @ Storage::Parameter(_), _) => storage,
-        (_, hachure_ir::Type::Struct(id))
-            if !matches!(module[id].kind, hachure_ir::StructKind::Buffer(_, hachure_ir::BufferForm::Constant)) =>
-        {
+        (_, Type::Struct(id)) if !matches!(module[id].kind, StructKind::Buffer(_, BufferForm::Constant)) => {
             Storage::Buffer
         }
         _ => Storage::Uniform,

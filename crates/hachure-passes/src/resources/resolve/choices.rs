@@ -1,0 +1,139 @@
+//! Moves each choice between resources out of the operation that uses it: `(c ? a : b).Load(p)` becomes
+//! `c ? a.Load(p) : b.Load(p)`, or an `if` where the operation has effects.
+
+use hachure_ir::{Editor, ExprId, ExprKind, Exprs, Module, Op, Rewrite, Stmt, StmtKind};
+use hachure_source::{Result, bail};
+use rustc_hash::FxHashSet;
+
+use crate::resources::{innermost, is_resource};
+
+/// Every choice among the operands multiplies the copies of an operation.
+const MOST_COPIES: usize = 1 << 14;
+
+#[derive(Default)]
+pub struct Choices {
+    /// The choices between places inside buffers.
+    places: FxHashSet<ExprId>,
+    copies: usize,
+}
+
+impl Choices {
+    /// The condition and the alternatives, if `expr` chooses between resources, or between places if `among_places`.
+    fn choice(&self, module: &Module, expr: ExprId, among_places: bool) -> Option<(ExprId, [ExprId; 2])> {
+        let ExprKind::Select(condition, accept, reject) = module[expr].kind else { return None };
+        let is_choice =
+            is_resource(module, innermost(module, module.ty(expr))) || among_places && self.places.contains(&expr);
+        is_choice.then_some((condition, [accept, reject]))
+    }
+
+    /// `expr` once for each side of the first choice among its operands.
+    fn divide(&mut self, module: &mut Module, expr: ExprId) -> Result<Option<(ExprId, [ExprId; 2])>> {
+        use ExprKind::*;
+        let (kind, mut operands) = (module[expr].kind, Exprs::new());
+        if !matches!(kind, Member(..) | Index(..) | Swizzle(..) | Length(_) | Call(..) | Intrinsic(..) | Texture(..)) {
+            return Ok(None);
+        }
+        module.for_each_operand(kind, |operand| operands.push(operand));
+        let takes_place =
+            |at| module[expr].has_effects() || at == 0 && !matches!(kind, Call(..) | Intrinsic(..) | Texture(..));
+        let found =
+            operands.iter().enumerate().find_map(|(at, &it)| Some((at, self.choice(module, it, takes_place(at))?)));
+        let Some((at, (condition, sides))) = found else { return Ok(None) };
+        self.copies += 1;
+        if self.copies > MOST_COPIES {
+            bail!(module[expr].span, "this may use more combinations of resources than can be written out");
+        }
+        let copies = sides.map(|side| {
+            operands[at] = side;
+            let kind = match kind {
+                Member(_, index) => Member(side, index),
+                Index(_, index) => Index(side, index),
+                Swizzle(_, swizzle) => Swizzle(side, swizzle),
+                Call(function, _) => Call(function, module.list(&operands)),
+                Intrinsic(op, _) => Intrinsic(op, module.list(&operands)),
+                Texture(op, present, _) => Texture(op, present, module.list(&operands)),
+                _ => Length(side),
+            };
+            module.rebuild(expr, kind, module.ty(expr))
+        });
+        Ok(Some((condition, copies)))
+    }
+
+    fn lift(&mut self, module: &mut Module, expr: ExprId) -> Result<ExprId> {
+        let Some((condition, [accept, reject])) = self.divide(module, expr)? else { return Ok(expr) };
+        let (accept, reject) = (self.lift(module, accept)?, self.lift(module, reject)?);
+        let choice = module.select(condition, accept, reject);
+        if let ExprKind::Member(..)
+        | ExprKind::Index(..)
+        | ExprKind::Swizzle(..)
+        | ExprKind::Intrinsic(Op::BytesAt, _) = module[expr].kind
+        {
+            self.places.insert(choice);
+        }
+        Ok(choice)
+    }
+
+    /// Emits a call with effects, and stores its value in `result`.
+    fn branch_call(&mut self, editor: &mut Editor<'_>, call: ExprId, result: Option<ExprId>) -> Result<()> {
+        match (self.divide(editor, call)?, result) {
+            (Some((condition, sides)), _) => {
+                branch(editor, condition, sides, |editor, call| self.branch_call(editor, call, result))?
+            }
+            (None, Some(result)) => {
+                let value = editor.capture(call);
+                editor.emit(StmtKind::assign(result, value));
+            }
+            (None, None) => editor.emit(StmtKind::Evaluate(call)),
+        }
+        Ok(())
+    }
+
+    fn branch_store(&self, editor: &mut Editor<'_>, target: ExprId, value: ExprId) -> Result<()> {
+        let Some((condition, sides)) = self.choice(editor, target, true) else {
+            editor.emit(StmtKind::assign(target, value));
+            return Ok(());
+        };
+        branch(editor, condition, sides, |editor, target| self.branch_store(editor, target, value))
+    }
+}
+
+fn branch(
+    editor: &mut Editor<'_>,
+    condition: ExprId,
+    [accept, reject]: [ExprId; 2],
+    mut side: impl FnMut(&mut Editor<'_>, ExprId) -> Result<()>,
+) -> Result<()> {
+    let (body, otherwise) =
+        (editor.nested(|editor| side(editor, accept))?, editor.nested(|editor| side(editor, reject))?);
+    editor.emit(StmtKind::branch(condition, body, otherwise));
+    Ok(())
+}
+
+impl Rewrite for Choices {
+    fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
+        if editor[expr].has_effects() { Ok(expr) } else { self.lift(editor, expr) }
+    }
+
+    fn statement(&mut self, editor: &mut Editor<'_>, statement: Stmt) -> Result<()> {
+        match statement.kind {
+            StmtKind::Evaluate(call) => return self.branch_call(editor, call, None),
+            StmtKind::Assign { target, value, .. } if self.places.contains(&target) => {
+                let value = editor.bind(value);
+                return self.branch_store(editor, target, value);
+            }
+            StmtKind::Declare(id) => {
+                if let Some(call) = editor[id].initializer.filter(|&call| editor[call].has_effects())
+                    && self.divide(editor, call)?.is_some()
+                {
+                    let ty = editor.ty(call);
+                    let result = editor.local("result", ty);
+                    self.branch_call(editor, call, Some(result))?;
+                    editor[id].initializer = Some(result);
+                }
+            }
+            _ => {}
+        }
+        editor.push(statement);
+        Ok(())
+    }
+}
