@@ -248,8 +248,12 @@ fn widest_scalar(member: &Member) -> u32 {
 
 /// The dimensions of `member`, outermost first, and then the vectors of a matrix. A run-time array's count is 0.
 fn dimensions(member: &Member) -> Result<Vec<Dimension>> {
-    if member.ty.array.iter().skip(1).any(Option::is_none) {
-        bail!(member.declaration.span, "`{}` has no form on the host: an inner dimension has no length", member.name());
+    if member.ty.specialized {
+        bail!(
+            member.declaration.span,
+            "`{}` has no form on the host: a specialization constant sets its length",
+            member.name()
+        );
     }
     let arrays = member.ty.array.iter().zip(member.detail.strides());
     let arrays = arrays.map(|(length, stride)| Dimension { count: length.unwrap_or(0), stride });

@@ -9,8 +9,8 @@ use hachure_reflect::{Block, BlockForm, Class, Placement, Reflection, Variable};
 
 use self::records::Record;
 
-/// The column where the comment with an offset starts.
-const COMMENT_COLUMN: usize = 50;
+/// The room for a declaration, before the comment with its offset.
+const CODE_WIDTH: usize = 51;
 
 /// The listing for a shader that is described in HLSL.
 ///
@@ -92,7 +92,7 @@ fn length(member: &Variable<Placement>) -> String {
 }
 
 fn offset_line(code: &str, offset: u32, out: &mut String) {
-    let _ = write!(out, "; {code:width$} ; Offset: {offset:>4}", width = COMMENT_COLUMN - 1);
+    let _ = write!(out, "; {code:CODE_WIDTH$} ; Offset: {offset:>4}");
 }
 
 fn binding(record: &Record<'_>, out: &mut String) {

@@ -50,18 +50,22 @@ impl Parser<'_> {
         let id = self.defined_function(self.options.entry)?;
         self.entry_attributes(id)?;
         // It moves to the end, so that its inputs and outputs can be listed before it.
-        let position = self.module.items.iter().rposition(|&item| item == Item::Function(id));
-        let start = position.map(|at| at - usize::from(!self.callables[id.index()].heading.is_empty()));
-        let moved: Vec<_> =
-            start.zip(position).map(|(start, end)| self.module.items.drain(start..=end).collect()).unwrap_or_default();
+        let moved = self.unlist_function(id);
         if matches!(self.module.stage, Stage::Vertex | Stage::Fragment | Stage::Compute) {
             self.make_plain_entry(id)?;
         } else {
             self.make_stage_entry(id)?;
         }
         self.module.items.extend(moved);
-        self.module.entry.get_or_insert(id);
-        Ok(())
+        self.module.entry = Some(id);
+        self.add_clip_planes(id)
+    }
+
+    /// Takes a function's definition out of the items, with its heading.
+    pub(super) fn unlist_function(&mut self, id: FunctionId) -> Vec<Item> {
+        let position = self.module.items.iter().rposition(|&item| item == Item::Function(id));
+        let start = position.map(|at| at - usize::from(!self.callables[id.index()].heading.is_empty()));
+        start.zip(position).map(|(start, end)| self.module.items.drain(start..=end).collect()).unwrap_or_default()
     }
 
     /// The one function of this name, perhaps qualified, that has a body.
@@ -123,7 +127,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn make_plain_entry(&mut self, id: FunctionId) -> Result<()> {
+    pub(super) fn make_plain_entry(&mut self, id: FunctionId) -> Result<()> {
         let parameters = self.callables[id.index()].parameters.clone();
         let (mut plan, mark) = (Plan::default(), self.mark());
         self.plan_parameters(&mut plan, id, &parameters)?;
@@ -314,9 +318,7 @@ impl Parser<'_> {
         (entry.body, entry.result, entry.result_qualifiers) = (body, TypeId::VOID, Default::default());
         entry.parameters.clear();
         if !plan.replacements.is_empty() {
-            let items = std::mem::replace(&mut self.module.items, vec![Item::Function(function)]);
-            self.module.rewrite(&mut Replace(&plan.replacements))?;
-            self.module.items = items;
+            self.rewrite_function(function, &mut Replace(&plan.replacements))?;
         }
         self.module.summarize_effects(function);
         Ok(())

@@ -300,7 +300,7 @@ impl Parser<'_> {
                 self.since(span);
                 self.intrinsic(name, span, arguments)?
             }
-            None => self.predeclared_constant(name).ok_or_else(|| self.unknown_name(name, span))?,
+            None => self.predeclared_constant(name, span)?,
             Some(_) => bail!(span, "`{}` is not a value", &self.module[name]),
         })
     }

@@ -96,6 +96,7 @@ struct Parser<'a> {
     full_precision: Option<Precision>,
     /// How many scalars casts and initializers have taken apart.
     flattened: u64,
+    stages: stages::State,
     /// How many values have been connected to inputs and outputs.
     connected: usize,
     /// The comments that the file starts with.
@@ -143,6 +144,7 @@ impl<'a> Parser<'a> {
             matrix_order: Traits::empty(),
             full_precision: has_reduced.then_some(Precision::High),
             flattened: 0,
+            stages: stages::State::default(),
             connected: 0,
             header: Comments::default(),
         }
@@ -151,6 +153,7 @@ impl<'a> Parser<'a> {
     fn finish(&mut self) -> Result<()> {
         self.make_entry_point()?;
         self.place_start_up_code();
+        self.finish_carriers()?;
         self.finish_blocks()?;
         self.prune()
     }

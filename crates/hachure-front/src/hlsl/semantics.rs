@@ -324,7 +324,12 @@ impl Parser<'_> {
     /// The global for `built_in`, where one vertex has a `ty`.
     fn built_in_variable(&mut self, side: &Side, built_in: BuiltIn, ty: TypeId) -> VariableId {
         let ty = self.per_vertex(side, ty);
+        let known = self.module.items.len();
         let id = self.module.declare_built_in(built_in, side.storage, ty);
+        if self.module.items.len() > known {
+            // Direct3D links stages by the order of their signatures, so it is listed in its turn.
+            self.module.items.rotate_left(1);
+        }
         self.module[id].ty = ty;
         self.module[id].qualifiers.flags |=
             side.flags | if side.arrayed.is_some() { Flags::ARRAYED } else { Flags::empty() };

@@ -25,6 +25,8 @@ pub enum Flavor {
     Half,
     /// The enumeration whose names are in this space.
     Enum(SpaceId),
+    /// A `RayQuery` with these flags.
+    Query(u32),
     /// The scalar itself.
     #[default]
     Plain,

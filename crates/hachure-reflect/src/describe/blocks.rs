@@ -56,7 +56,9 @@ impl<'a> Describer<'a> {
         let is_part = block_of(module, variable.ty).is_none();
         declaration.source_name = Some(source_name).filter(|it| !is_part && !it.is_empty() && *it != declaration.name);
 
-        let (form, kind, register) = match declared_form {
+        // What was an HLSL buffer object goes on describing its `T`, in a language that has only blocks.
+        let described_form = if self.language == Language::Hlsl { declared_form } else { form_of(module, contents) };
+        let (form, kind, register) = match described_form {
             _ if variable.storage == Storage::PushConstant => (BlockForm::Block, BlockKind::PushConstant, Register::B),
             _ if variable.storage == Storage::ShaderRecord => {
                 (BlockForm::ShaderRecord, BlockKind::Storage, Register::B)
@@ -65,6 +67,9 @@ impl<'a> Describer<'a> {
                 (BlockForm::Block, BlockKind::Storage, Register::U)
             }
             BufferForm::Members => (BlockForm::Block, BlockKind::Uniform, Register::B),
+            BufferForm::TextureBuffer if variable.storage == Storage::Buffer => {
+                (BlockForm::TextureBuffer, BlockKind::Storage, Register::T)
+            }
             BufferForm::TextureBuffer => (BlockForm::TextureBuffer, BlockKind::Uniform, Register::T),
             BufferForm::Constant => (BlockForm::ConstantBuffer, BlockKind::Uniform, Register::B),
             BufferForm::Structured(access) => (BlockForm::Structured, BlockKind::Storage, buffer_register(access)),
@@ -84,44 +89,24 @@ impl<'a> Describer<'a> {
             array: self.dimensions(subject.ty),
             access: if register == Register::U { access(flags) } else { Access::Read },
             memory: memory(flags),
-            counter: matches!(form, BlockForm::Append | BlockForm::Consume)
-                || form == BlockForm::Structured && self.has_counter(declaration.id),
+            counter: self.language == Language::Hlsl
+                && form.is_structured()
+                && (form != BlockForm::Structured || self.has_counter(declaration.id)),
             ..self.contents(declaration, contents, used)
         };
-        if self.language == Language::Hlsl {
-            self.unwrap_object(&mut block, form_of(module, contents));
+        let contents_form = form_of(module, contents);
+        if described_form == contents_form || contents_form == BufferForm::Constant {
+            unwrap_object(&mut block, contents_form);
+        }
+        // `cbuffer x { T x; }` is what `ConstantBuffer<T> x` stands for, and Direct3D describes the two alike.
+        if let (BufferForm::Members, Packing::Cbuffer, [only]) = (contents_form, block.layout, &block.members[..])
+            && only.declaration.original_name() == block.declaration.original_name()
+            && (only.ty.class, only.detail.offset, only.detail.array_stride) == (crate::Class::Struct, 0, None)
+        {
+            block.form = BlockForm::ConstantBuffer;
+            unwrap_object(&mut block, BufferForm::Constant);
         }
         block
-    }
-
-    /// Makes `block`, the one member of which holds the `T` of an HLSL buffer object, describe that `T`.
-    fn unwrap_object(&self, block: &mut Block, form: BufferForm) {
-        let is_array = match form {
-            BufferForm::Members | BufferForm::TextureBuffer => return,
-            BufferForm::Bytes(_) => return block.members.clear(),
-            BufferForm::Constant => false,
-            BufferForm::Structured(_) | BufferForm::Append | BufferForm::Consume => true,
-        };
-        let Some(mut element) = block.members.pop() else { return };
-        if is_array {
-            let (placement, strides) = (&mut element.detail, &mut element.ty.array);
-            strides.remove(0);
-            block.size = placement.array_stride.take().unwrap_or(0);
-            block.padded_size = block.size;
-            placement.size = block.size;
-            if strides.is_empty() {
-                placement.element_size = None;
-            } else {
-                placement.array_stride = Some(placement.inner_array_strides.remove(0));
-            }
-        }
-        if element.ty.class == crate::Class::Struct && element.ty.array.is_empty() {
-            block.element_type = Some(element.ty.name);
-            block.members = element.members;
-        } else {
-            (element.declaration.name, element.declaration.source_name) = (ELEMENT.to_owned(), None);
-            block.members.push(element);
-        }
     }
 
     /// Whether code steps the counter of the structured buffer `id`, or of one that is passed to a function.
@@ -223,6 +208,36 @@ impl<'a> Describer<'a> {
             }
             _ => false,
         }
+    }
+}
+
+/// Makes `block`, the one member of which holds the `T` of an HLSL buffer object, describe that `T`.
+fn unwrap_object(block: &mut Block, form: BufferForm) {
+    let is_array = match form {
+        BufferForm::Members | BufferForm::TextureBuffer => return,
+        BufferForm::Bytes(_) => return block.members.clear(),
+        BufferForm::Constant => false,
+        BufferForm::Structured(_) | BufferForm::Append | BufferForm::Consume => true,
+    };
+    let Some(mut element) = block.members.pop() else { return };
+    if is_array {
+        let (placement, strides) = (&mut element.detail, &mut element.ty.array);
+        strides.remove(0);
+        block.size = placement.array_stride.take().unwrap_or(0);
+        block.padded_size = block.size;
+        placement.size = block.size;
+        if strides.is_empty() {
+            placement.element_size = None;
+        } else {
+            placement.array_stride = Some(placement.inner_array_strides.remove(0));
+        }
+    }
+    if element.ty.class == crate::Class::Struct && element.ty.array.is_empty() {
+        block.element_type = Some(element.ty.name);
+        block.members = element.members;
+    } else {
+        (element.declaration.name, element.declaration.source_name) = (ELEMENT.to_owned(), None);
+        block.members.push(element);
     }
 }
 

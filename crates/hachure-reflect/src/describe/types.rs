@@ -34,7 +34,8 @@ impl Describer<'_> {
             name
         });
         let doc = module.types.as_struct(module.types.innermost(ty)).and_then(|id| self.struct_docs.get(&id));
-        Type { name, class, array: self.dimensions(ty), doc: doc.cloned().unwrap_or_default() }
+        let specialized = module.types.dimensions(ty).any(|size| matches!(size, ArraySize::Specialized { .. }));
+        Type { name, class, array: self.dimensions(ty), specialized, doc: doc.cloned().unwrap_or_default() }
     }
 
     /// The value of a constant expression, unless it is too large to spell out.

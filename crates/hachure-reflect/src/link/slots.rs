@@ -30,6 +30,8 @@ enum Numbers {
 #[derive(PartialEq, Eq, Hash)]
 enum Identity<'a> {
     Name(&'a str),
+    /// Its name, and its space and register in the source.
+    Register(&'a str, Option<u32>, Option<u32>),
     /// Its set and binding in the source, and what the translation made of it.
     Stated(Option<u32>, u32, Option<Discriminant<Addition>>),
 }
@@ -74,6 +76,9 @@ pub fn shared_slots(sources: &[Reflection], lowered: &[Reflection]) -> Vec<Vec<A
                 Some(Entry {
                     numbers: Numbers::Descriptors, binding: Binding { set, binding: Some(it), .. }, ..
                 }) => Identity::Stated(*set, *it, added.map(std::mem::discriminant)),
+                Some(Entry { numbers: Numbers::Registers(_), binding, .. }) => {
+                    Identity::Register(name, binding.set, binding.binding)
+                }
                 _ => Identity::Name(name),
             };
             // Numbers that the source chose in the target's own terms are right, even if another stage has them too.

@@ -11,12 +11,14 @@ use super::{
 };
 use crate::{
     Binding, Block, BlockKind, Declaration, Language, Placement, Reflection, Uniform, Variable, Vectors, brackets,
+    json::Word,
 };
 
 /// What makes declarations in two stages one thing for the host.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity<'a> {
     Name(&'a str),
+    Register(&'a str, Option<u32>, u32),
     Descriptor(u32, u32),
     PushConstants,
 }
@@ -78,6 +80,10 @@ fn identify(declaration: &Declaration, binding: Binding, by_descriptor: bool) ->
         Binding { set: Some(set), binding: Some(binding), register: None } if by_descriptor => {
             Identity::Descriptor(set, binding)
         }
+        // Direct3D 11 gives each stage registers of its own.
+        Binding { set, binding: Some(binding), register: Some(_) } => {
+            Identity::Register(&declaration.name, set, binding)
+        }
         _ => Identity::Name(&declaration.name),
     }
 }
@@ -136,24 +142,27 @@ fn placement_difference(path: &str, here: &Variable<Placement>, there: &Variable
         .or_else(|| stated_difference(path, "matrix stride", this.matrix_stride, that.matrix_stride))
 }
 
-/// OpenGL wants the very same declaration in each stage.
-fn check_opengl_block((here, there): (&Block, &Block), sides: (Side, Side), report: &mut Report<'_>) {
-    let (name, members) = (&here.declaration.name, (&here.members[..], &there.members[..]));
+/// OpenGL wants the very same declaration of a block in each stage.
+pub(super) fn opengl_difference(here: &Block, there: &Block) -> Option<Difference> {
+    let name = &here.declaration.name;
     let spell = |lengths: &Vec<_>| {
         if lengths.is_empty() { "is no array".into() } else { format!("is `{}`", brackets(lengths)) }
     };
-    let difference = members_difference(name, members, Likeness::Names, &placement_difference)
+    members_difference(name, (&here.members, &there.members), Likeness::Names, &placement_difference)
         .or_else(|| Difference::between(name, &here.array, &there.array, spell))
-        .or_else(|| {
-            Difference::between(name, here.layout, there.layout, |it| format!("is `{}`", crate::json::Word::word(it)))
-        });
-    match difference {
-        Some(_) => report.mismatch(Severity::Error, sides, difference),
-        None => {
-            let precisions = members_difference(name, members, Likeness::Names, &precision_difference);
-            report.mismatch(Severity::Warning, sides, precisions);
-        }
+        .or_else(|| Difference::between(name, here.layout, there.layout, |it| format!("is `{}`", it.word())))
+}
+
+fn check_opengl_block((here, there): (&Block, &Block), sides: (Side, Side), report: &mut Report<'_>) {
+    if let Some(difference) = opengl_difference(here, there) {
+        return report.mismatch(Severity::Error, sides, Some(difference));
     }
+    let (name, members) = (&here.declaration.name, (&here.members[..], &there.members[..]));
+    report.mismatch(
+        Severity::Warning,
+        sides,
+        members_difference(name, members, Likeness::Names, &precision_difference),
+    );
 }
 
 /// Elsewhere a stage may declare only the members that it needs, but they must be the same bytes.

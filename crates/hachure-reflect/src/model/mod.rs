@@ -8,7 +8,7 @@ use hachure_source::{GlslVersion, Span};
 use serde::Serialize;
 
 pub use self::{interface::*, resources::*};
-use crate::json::{optional_word, word, words};
+use crate::json::{is_false, optional_word, word, words};
 
 /// The language whose names and conventions a [`Reflection`] follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -239,6 +239,9 @@ pub struct Type {
     /// Its array lengths, outermost first. A length that is up to the host is `None`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub array: Vec<Option<u32>>,
+    /// Whether a specialization constant sets one of the lengths, which are then the defaults.
+    #[serde(skip_serializing_if = "is_false")]
+    pub specialized: bool,
     /// The comments on a struct's declaration.
     #[serde(rename = "type_doc", skip_serializing_if = "String::is_empty")]
     pub doc: String,

@@ -1,37 +1,108 @@
-//! The stages other than vertex, pixel and compute.
+//! The stages other than vertex, pixel and compute, and the built-in functions that only some stages or models have.
+//!
+//! HLSL hands these stages arrays of structs, streams and payloads as parameters. The IR has a global for each input
+//! and output, as GLSL does.
 
-use hachure_ir::{FunctionId, Primitive, Type};
-use hachure_source::{Result, Span, Symbol, bail};
+mod arrays;
+mod clip_planes;
+mod functions;
+mod geometry;
+mod mesh;
+mod packed;
+mod queries;
+mod rays;
+mod tessellation;
+mod waves;
 
-use super::{
-    Parser,
-    calls::Arguments,
-    types::{Ty, Value},
-};
+use hachure_ir::{Block, ExprId, FunctionId, Stage, Stmt, VariableId};
+use hachure_source::{Result, bail};
+
+use super::{Parser, attributes::AttributeKind};
+
+/// What the parser remembers for these stages.
+#[derive(Default)]
+pub struct State {
+    /// The globals that were made for payloads and attributes that the shader hands on.
+    carriers: Vec<VariableId>,
+}
 
 impl Parser<'_> {
-    pub(super) fn stream_type(&mut self, primitive: Primitive, element: Ty, _: Span) -> Result<Ty> {
-        let name = self.module.symbols.intern(primitive.word());
-        Ok(self.module.types.intern(Type::Native { name, element: Some(element.id), count: None }).into())
+    /// Makes `entry`, which isn't among the items at present, take and return nothing.
+    pub(super) fn make_stage_entry(&mut self, entry: FunctionId) -> Result<()> {
+        self.module.span = self.module[entry].span;
+        match self.module.stage {
+            Stage::Geometry => self.make_geometry_entry(entry),
+            Stage::TessControl => self.make_hull_entry(entry),
+            Stage::TessEvaluation => self.make_domain_entry(entry),
+            Stage::Task => self.make_plain_entry(entry),
+            Stage::Mesh => self.make_mesh_entry(entry),
+            _ => self.make_ray_entry(entry),
+        }
     }
 
-    pub(super) fn ray_query_type(&mut self, _flags: u32) -> Ty {
-        self.module.types.intern(Type::RayQuery).into()
+    /// The first argument of the attribute `kind` of `function`, if it has one.
+    fn attribute_of(&self, function: FunctionId, kind: AttributeKind) -> Option<ExprId> {
+        let attributes = &self.callables[function.index()].attributes;
+        attributes.iter().rfind(|it| it.kind == kind)?.arguments.first().copied()
     }
 
-    pub(super) fn stage_method(&mut self, base: Value, name: Symbol, _: &[Value]) -> Result<Value> {
-        Err(self.no_member(base.ty, name, self.module.span))
+    /// Likewise, where the stage can't do without the attribute, which is written as `name`.
+    fn required_attribute(&self, function: FunctionId, kind: AttributeKind, name: &str) -> Result<ExprId> {
+        let Some(argument) = self.attribute_of(function, kind) else {
+            bail!(self.module[function].span, "a {} shader needs `[{name}]`", self.module.stage.description());
+        };
+        Ok(argument)
     }
 
-    pub(super) fn stage_intrinsic(&mut self, name: Symbol, span: Span, _: Arguments) -> Result<Value> {
-        Err(self.unknown_name(name, span))
+    /// What goes with the word that the string `argument` holds.
+    fn choice<T: Copy>(&self, argument: ExprId, choices: &[(&str, T)]) -> Result<T> {
+        let word = &self.module[self.text(argument)?];
+        let Some(&(_, value)) = choices.iter().find(|it| it.0.eq_ignore_ascii_case(word)) else {
+            let words: Vec<_> = choices.iter().map(|it| it.0).collect();
+            bail!(self.module[argument].span, "expected one of `{}`", words.join("`, `"));
+        };
+        Ok(value)
     }
 
-    pub(super) fn predeclared_constant(&mut self, _: Symbol) -> Option<Value> {
-        None
+    /// The number `argument`, which must lie in `range`.
+    fn count_within(&mut self, argument: ExprId, range: std::ops::RangeInclusive<u32>) -> Result<u32> {
+        let count = self.count(argument)?;
+        if !range.contains(&count) {
+            bail!(self.module[argument].span, "this must be from {} to {}", range.start(), range.end());
+        }
+        Ok(count)
     }
 
-    pub(super) fn make_stage_entry(&mut self, id: FunctionId) -> Result<()> {
-        bail!(self.module[id].span, "a {} shader can't be read from HLSL", self.module.stage.description())
+    /// Replaces each statement of `function` by what `replace` emits, and then by the statement that it returns, if any.
+    fn replace_statements(
+        &mut self,
+        function: FunctionId,
+        replace: &mut impl FnMut(&mut Self, Stmt) -> Result<Option<Stmt>>,
+    ) -> Result<()> {
+        let mut body = std::mem::take(&mut self.module[function].body);
+        let result = self.replace_in_block(&mut body, replace);
+        self.module[function].body = body;
+        result
+    }
+
+    fn replace_in_block(
+        &mut self,
+        block: &mut Block,
+        replace: &mut impl FnMut(&mut Self, Stmt) -> Result<Option<Stmt>>,
+    ) -> Result<()> {
+        for mut statement in std::mem::take(block) {
+            let mut result = Ok(());
+            statement.kind.for_each_block_mut(|inner| {
+                if result.is_ok() {
+                    result = self.replace_in_block(inner, replace);
+                }
+            });
+            result?;
+            let mark = self.mark();
+            self.module.span = statement.span;
+            let kept = replace(self, statement)?;
+            block.extend(self.take(mark).into_iter().chain(kept));
+        }
+        Ok(())
     }
 }

@@ -1,0 +1,3 @@
+float4 main(float2 coordinates : TexCoord) : SV_Target {
+    return coordinates.xyxy;
+}

@@ -1,0 +1,2 @@
+// run: link sprite.frag
+void main() {}
