@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use hachure_ir::{
-    ArraySize, BufferAccess, BufferForm, Flags, Member, Module, Origin, Packing, ShaderModel, Storage, StructId,
-    StructKind, Target, Type, TypeId, Variable, VariableId,
+    ArraySize, BufferAccess, BufferForm, Flags, Member, Module, Origin, Packing, Scalars, ShaderModel, Storage,
+    StructId, StructKind, Target, Type, TypeId, Variable, VariableId,
 };
 use hachure_source::Symbol;
 
@@ -54,9 +54,19 @@ impl Source {
     /// Whether the target can declare it as it is.
     pub fn is_native(self, module: &Module, target: Target) -> bool {
         let (variable, members) = (&module[self.variable], &module[self.block].members);
-        let Some(dialect) =
-            Target::dialect(if matches!(target, Target::Wgsl | Target::Msl) { Target::Vulkan } else { target })
-        else {
+        if matches!(target, Target::Wgsl | Target::Msl) {
+            let is_plain = |it: &Member| {
+                it.qualifiers.offset.or(it.qualifiers.align).is_none()
+                    && !it.ty.is_matrix()
+                    && it.ty.is_of(Scalars::NUMBERS)
+            };
+            return matches!(self.packing, Packing::Std140 | Packing::Std430)
+                && self.form == BufferForm::Members
+                && variable.storage != Storage::PushConstant
+                && !members.is_empty()
+                && members.iter().all(is_plain);
+        }
+        let Some(dialect) = target.dialect() else {
             return matches!(variable.storage, Storage::Uniform | Storage::Buffer)
                 && matches!(self.packing, Packing::Cbuffer | Packing::Structured)
                 && (self.form != BufferForm::Members || variable.is(Flags::ANONYMOUS));
@@ -151,12 +161,14 @@ impl Source {
 
     fn glsl_block(self, module: &mut Module, target: Target, fitter: &mut Fitter) -> Plan {
         let storage = match module[self.variable].storage {
-            Storage::PushConstant if matches!(target, Target::Glsl(_)) => Storage::Uniform,
+            Storage::PushConstant if !matches!(target, Target::Vulkan | Target::Spirv) => Storage::Uniform,
             storage => storage,
         };
         let is_tight = storage != Storage::Uniform
             && !matches!(module.block_rules(self.block).packing, Packing::Std140 | Packing::Cbuffer);
-        let packing = if is_tight { Packing::Std430 } else { Packing::Std140 };
+        let is_naga = matches!(target, Target::Wgsl | Target::Msl);
+        fitter.keeps_to_rows = is_naga && storage == Storage::Uniform;
+        let packing = if is_tight || is_naga { Packing::Std430 } else { Packing::Std140 };
         let mut fitted = fitter.fit_block(module, self.block, packing, has_offsets(target));
         let (mut block_name, mut instance) = (module[self.block].name, self.instance(module));
         if let Some(name) = instance.filter(|_| self.form != BufferForm::Members) {
@@ -241,5 +253,6 @@ impl Source {
 
 /// Whether a member of a GLSL block can state its offset.
 fn has_offsets(target: Target) -> bool {
-    !matches!(target, Target::Glsl(version) if version.is_es() || version.number < 440)
+    !matches!(target, Target::Wgsl | Target::Msl)
+        && !matches!(target, Target::Glsl(version) if version.is_es() || version.number < 440)
 }

@@ -10,6 +10,7 @@ use hachure_ir::{
     Type, TypeId,
     layout::{Layout, Placed, ROW, Rules, align_up},
 };
+use hachure_source::GlslVersion;
 use smallvec::SmallVec;
 
 use crate::{downlevel, resources::suffixed};
@@ -76,6 +77,8 @@ pub struct Fitter {
     pub mirrors: Vec<(StructId, StructId)>,
     /// Whether the last block needed words anywhere.
     pub has_words: bool,
+    /// Whether the block is a uniform one of naga's, which has `std430`'s layout but keeps aggregates to whole rows.
+    pub keeps_to_rows: bool,
 }
 
 /// The largest power of two that divides `offset`, up to the largest alignment that there is.
@@ -85,7 +88,7 @@ fn alignment_of(offset: u32) -> u32 {
 
 impl Fitter {
     pub const fn new(target: Target) -> Self {
-        Self { target, packing: Packing::Std140, mirrors: Vec::new(), has_words: false }
+        Self { target, packing: Packing::Std140, mirrors: Vec::new(), has_words: false, keeps_to_rows: false }
     }
 
     /// The members of `block` under `packing`. Gaps are closed by offsets if `has_offsets`, and otherwise by padding.
@@ -101,7 +104,12 @@ impl Fitter {
 
     /// Whether arrays take whole rows.
     fn has_rows(&self) -> bool {
-        matches!(self.packing, Packing::Std140 | Packing::Cbuffer)
+        self.keeps_to_rows || matches!(self.packing, Packing::Std140 | Packing::Cbuffer)
+    }
+
+    /// Whether the target is WGSL or MSL, whose buffers hold no bools and no row-major matrices.
+    fn is_naga(&self) -> bool {
+        matches!(self.target, Target::Wgsl | Target::Msl)
     }
 
     fn rules(&self, room: Room) -> Rules {
@@ -112,9 +120,14 @@ impl Fitter {
     fn fit(&mut self, module: &mut Module, ty: TypeId, source: Rules, room: Room) -> Option<(TypeId, Shape)> {
         let target = Rules { packing: self.packing, order: room.order.unwrap_or(source.order) };
         match module.types.get(ty) {
+            _ if self.is_naga() && ty.is_of(Scalars::BOOL) => None,
             _ if ty.is_matrix() => {
                 let fits = source.order == target.order
-                    && self.target.dialect().is_none_or(|dialect| !downlevel::lacks_matrix(ty, dialect.version))
+                    && (self.is_hlsl()
+                        || !downlevel::lacks_matrix(
+                            ty,
+                            self.target.dialect().map_or(GlslVersion::desktop(460), |it| it.version),
+                        ))
                     && module.layout(ty, source).matrix_stride == module.layout(ty, target).matrix_stride;
                 fits.then_some((ty, Shape::Same))
             }
@@ -124,7 +137,8 @@ impl Fitter {
                 let alignment = room.alignment.min(alignment_of(stride.unwrap_or(0)));
                 let (stored, shape) = self.fit(module, element, source, Room { alignment, stride, ..room })?;
                 let target = if module.types.innermost(stored).is_matrix() { target } else { self.rules(room) };
-                if stride.is_some_and(|stride| stride != target.stride(module.layout(stored, target))) {
+                let natural = target.stride(module.layout(stored, target));
+                if stride.is_some_and(|stride| stride != natural) || self.keeps_to_rows && natural % ROW != 0 {
                     return None;
                 }
                 Some(match shape {
@@ -133,7 +147,8 @@ impl Fitter {
                 })
             }
             Type::Struct(id) => {
-                let fitted = self.fit_members(module, id, source, room, false);
+                let rows = self.keeps_to_rows.then(|| align_up(module.layout(ty, source).size, ROW));
+                let fitted = self.fit_members(module, id, source, Room { stride: room.stride.or(rows), ..room }, false);
                 Some(if fitted.is_same {
                     (ty, Shape::Same)
                 } else {
@@ -174,6 +189,8 @@ impl Fitter {
         if self.is_hlsl() {
             // Each matrix states its own order.
             member.qualifiers.matrix_order = is_matrix.then_some(placed.rules.order);
+        } else if self.is_naga() {
+            (order, member.qualifiers.matrix_order) = (Some(MatrixOrder::ColumnMajor), None);
         } else if order.is_none() {
             order = Some(first_order(module, member.ty, placed.rules).unwrap_or(MatrixOrder::ColumnMajor));
             member.qualifiers.matrix_order = order.filter(|&order| order == MatrixOrder::RowMajor);
@@ -187,6 +204,7 @@ impl Fitter {
             let (ty, shape) = self.fit(module, member.ty, placed.rules, Room { alignment, ..room })?;
             let layout = module.layout(ty, target);
             let fits = layout.alignment <= alignment
+                && (!self.keeps_to_rows || ty.is_numeric() || placed.offset % ROW == 0)
                 && target.place(placed.offset, layout) == placed.offset
                 && placed.offset.saturating_add(layout.size) <= next;
             fits.then(|| (Member { ty, ..member.clone() }, shape, layout))

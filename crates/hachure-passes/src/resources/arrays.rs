@@ -19,7 +19,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
             bail!(module[id].span, "only the outermost dimension of an array of resources can be unbounded");
         }
         // Where code may pass a part of the array to a function, the target has arrays of arrays.
-        let is_flat = target.dialect().is_some() && !matches!(target, Target::Glsl(_));
+        let is_flat = !matches!(target, Target::Glsl(_) | Target::Hlsl(_));
         if sizes.len() > 1 && (is_flat || matches!(module[id].origin, Some(Origin::Pair(..)))) {
             flatten.0.push((id, sizes));
         }

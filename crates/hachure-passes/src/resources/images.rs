@@ -1,4 +1,4 @@
-//! Gives a format to the storage images that need one: those with atomics, and all of them in ESSL.
+//! Gives a format to the storage images that need one: those with atomics, and all of them in ESSL, WGSL and MSL.
 //!
 //! Other images stay without, which suits whatever format the host binds.
 
@@ -21,6 +21,7 @@ struct Uses {
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let is_es = matches!(lowering.target, Target::Glsl(version) if version.is_es());
+    let needs_formats = is_es || matches!(lowering.target, Target::Wgsl | Target::Msl);
     let module = &*lowering.module;
     let image = |id: VariableId| match innermost(module, module[id].ty) {
         Type::Texture(image) if image.class == TextureClass::Storage && module[id].storage == Storage::Uniform => {
@@ -28,10 +29,10 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
         }
         _ => None,
     };
-    if lowering.target.dialect().is_none() {
+    if matches!(lowering.target, Target::Hlsl(_)) {
         return Ok(());
     }
-    let lacks_something = |&(id, _): &(VariableId, _)| is_es || module[id].qualifiers.format.is_none();
+    let lacks_something = |&(id, _): &(VariableId, _)| needs_formats || module[id].qualifiers.format.is_none();
     let images: Vec<_> = module.globals().filter_map(image).filter(lacks_something).collect();
     if images.is_empty() {
         return Ok(());
@@ -40,13 +41,13 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     for (id, image) in images {
         let (uses, variable) = (uses[id.index()], &mut lowering.module[id]);
         let (qualifiers, span) = (&mut variable.qualifiers, variable.span);
-        let is_guessed = qualifiers.format.is_none() && is_es && !uses.atomics;
-        if is_es || uses.atomics {
+        let is_guessed = qualifiers.format.is_none() && needs_formats && !uses.atomics;
+        if needs_formats || uses.atomics {
             let components = if uses.atomics { 1 } else { image.components };
             qualifiers.format.get_or_insert(guess(TextureType { components, ..image }, qualifiers.flags));
         }
         let is_one_word = matches!(qualifiers.format, Some(ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui));
-        if (is_es && !is_one_word || qualifiers.format.is_none())
+        if (needs_formats && !(is_es && is_one_word) || qualifiers.format.is_none())
             && !qualifiers.flags.intersects(Flags::READ_ONLY | Flags::WRITE_ONLY)
         {
             qualifiers.flags.set(Flags::WRITE_ONLY, !uses.reads);
@@ -57,8 +58,11 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
             }
         }
         if let Some(format) = qualifiers.format.filter(|_| is_guessed && (uses.reads || uses.writes)) {
-            let message =
-                format!("ESSL needs a format for this image, so the host must bind it as `{}`", format.word());
+            let message = format!(
+                "`{}` needs a format for this image, so the host must bind it as `{}`",
+                lowering.target,
+                format.word()
+            );
             lowering.warnings.push(*Diagnostic::warning(span, message));
         }
     }

@@ -80,6 +80,8 @@ impl Policy {
         match (self.target, innermost(module, ty)) {
             (Target::Hlsl(_), Type::Texture(texture)) if texture.class == TextureClass::Combined => true,
             (Target::Hlsl(_), _) => self.is_ordinary_value(module, ty),
+            // naga's types say how a resource is used, which only its global can tell.
+            (Target::Wgsl | Target::Msl, _) => false,
             (Target::Glsl(_), Type::AtomicCounter) => true,
             (Target::Glsl(_), Type::Sampler | Type::ComparisonSampler) => false,
             (Target::Glsl(_), Type::Texture(texture)) if texture.class == TextureClass::Separate => false,
