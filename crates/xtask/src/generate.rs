@@ -30,22 +30,103 @@ const KINDS: [(Kind, [&str; 2], char); 7] = [
 
 /// The forms of an expression. `$i` is a value, `@i` a place and `#i` a type's name; `a ~~ b` is GLSL's, then HLSL's.
 const VALUES: &[(Kind, &[&str])] = &[
-    (Int, &[
-        "($i + $i)", "($i - $i)", "($i * $i)", "($i ^ $i)", "($i | $i)", "(($i & 255) / (($i & 7) + 1))", "(($i & 255) % 7)",
-        "($i << ($i & 7))", "($i >> 2)", "(- $i)", "(~$i)", "($b ? $i : $i)", "min($i, $i)", "int($f)", "int($b)", "$v.y",
-        "$r.count", "@i++", "--@i", "(@i = $i)", "(@i += 3)", "(@i++, $i)", "table[$i & 3]",
-    ]),
-    (Bool, &["($i < $i)", "($i == $i)", "($f >= $f)", "($b && $b)", "($b || $b)", "(!$b)", "($b != $b)", "($v == $v) ~~ all($v == $v)", "($r == $r) ~~ ($i > 2)"]),
-    (Float, &[
-        "float($i & 15)", "clamp($f + $f, -9.0, 9.0)", "clamp($f * $f, -9.0, 9.0)", "(- $f)", "abs($f)", "$w.x", "$m[1][0]",
-        "clamp(dot($w, $w), -9.0, 9.0)", "mod($f, 4.0) ~~ fmod($f, 4.0)", "step($f, $f)", "sign($f) ~~ float(sign($f))", "($b ? $f : $f)",
-    ]),
-    (Ints, &["#v($i, $i, $i)", "($v + $v)", "($v * $i)", "$v.zxy", "#v($i) ~~ ((int3)$i)", "#v($w, $i)", "max($v, $i)", "(@v = $v)", "@v++"]),
-    (Floats, &[
-        "#w($f, $f)", "$w.yx", "$m[$i & 1]", "clamp($m * $w, -9.0, 9.0) ~~ clamp(mul($m, $w), -9.0, 9.0)", "$r.point",
-        "clamp($w * $m, -9.0, 9.0) ~~ clamp(mul($w, $m), -9.0, 9.0)", "#w($v.xy & 7)", "min($w, $f)",
-    ]),
-    (Matrix, &["#m($w, $w)", "#m($f, $f, $f, $f)", "transpose($m)", "(- $m)", "#m($f) ~~ ((float2x2)$f)", "($b ? $m : $m) ~~ transpose($m)"]),
+    (
+        Int,
+        &[
+            "($i + $i)",
+            "($i - $i)",
+            "($i * $i)",
+            "($i ^ $i)",
+            "($i | $i)",
+            "(($i & 255) / (($i & 7) + 1))",
+            "(($i & 255) % 7)",
+            "($i << ($i & 7))",
+            "($i >> 2)",
+            "(- $i)",
+            "(~$i)",
+            "($b ? $i : $i)",
+            "min($i, $i)",
+            "int($f)",
+            "int($b)",
+            "$v.y",
+            "$r.count",
+            "@i++",
+            "--@i",
+            "(@i = $i)",
+            "(@i += 3)",
+            "(@i++, $i)",
+            "table[$i & 3]",
+        ],
+    ),
+    (
+        Bool,
+        &[
+            "($i < $i)",
+            "($i == $i)",
+            "($f >= $f)",
+            "($b && $b)",
+            "($b || $b)",
+            "(!$b)",
+            "($b != $b)",
+            "($v == $v) ~~ all($v == $v)",
+            "($r == $r) ~~ ($i > 2)",
+        ],
+    ),
+    (
+        Float,
+        &[
+            "float($i & 15)",
+            "clamp($f + $f, -9.0, 9.0)",
+            "clamp($f * $f, -9.0, 9.0)",
+            "(- $f)",
+            "abs($f)",
+            "$w.x",
+            "$m[1][0]",
+            "clamp(dot($w, $w), -9.0, 9.0)",
+            "mod($f, 4.0) ~~ fmod($f, 4.0)",
+            "step($f, $f)",
+            "sign($f) ~~ float(sign($f))",
+            "($b ? $f : $f)",
+        ],
+    ),
+    (
+        Ints,
+        &[
+            "#v($i, $i, $i)",
+            "($v + $v)",
+            "($v * $i)",
+            "$v.zxy",
+            "#v($i) ~~ ((int3)$i)",
+            "#v($w, $i)",
+            "max($v, $i)",
+            "(@v = $v)",
+            "@v++",
+        ],
+    ),
+    (
+        Floats,
+        &[
+            "#w($f, $f)",
+            "$w.yx",
+            "$m[$i & 1]",
+            "clamp($m * $w, -9.0, 9.0) ~~ clamp(mul($m, $w), -9.0, 9.0)",
+            "$r.spot",
+            "clamp($w * $m, -9.0, 9.0) ~~ clamp(mul($w, $m), -9.0, 9.0)",
+            "#w($v.xy & 7)",
+            "min($w, $f)",
+        ],
+    ),
+    (
+        Matrix,
+        &[
+            "#m($w, $w)",
+            "#m($f, $f, $f, $f)",
+            "transpose($m)",
+            "(- $m)",
+            "#m($f) ~~ ((float2x2)$f)",
+            "($b ? $m : $m) ~~ transpose($m)",
+        ],
+    ),
     (Record, &["Record($i, $w, int[2]($i, $i)) ~~ $r", "($b ? $r : $r) ~~ $r", "(@r = $r)"]),
 ];
 
@@ -53,8 +134,8 @@ const VALUES: &[(Kind, &[&str])] = &[
 const PLACES: &[(Kind, &[&str])] = &[
     (Int, &["table[$i & 3]", "@r.count", "@r.pair[$i & 1]", "@v.z", "@v[$i & 1]"]),
     (Float, &["@w.y", "@m[$i & 1][1]"]),
-    (Floats, &["@r.point", "@m[$i & 1]"]),
-    (Ints, &["@v.yzx"]),
+    (Floats, &["@r.spot", "@m[$i & 1]"]),
+    (Ints, &["@v.yzx ~~ @v"]),
 ];
 
 struct Function {
@@ -97,7 +178,8 @@ impl Generator {
         let form = form.split_once(" ~~ ").map_or(form, |(glsl, hlsl)| if self.is_hlsl { hlsl } else { glsl });
         let (mut text, mut letters) = (String::new(), form.chars());
         while let Some(letter) = letters.next() {
-            let mut kind = || letters.next().and_then(|next| KINDS.iter().find(|it| it.2 == next)).map_or(Int, |it| it.0);
+            let mut kind =
+                || letters.next().and_then(|next| KINDS.iter().find(|it| it.2 == next)).map_or(Int, |it| it.0);
             text += &match letter {
                 '$' => self.value(kind(), depth),
                 '@' => self.place(kind(), depth),
@@ -138,9 +220,14 @@ impl Generator {
         let mut arguments = Vec::new();
         for (direction, kind) in self.functions[callee].parameters.clone() {
             // The order of copying out is open, so no two such arguments share a variable; one may alias a global.
-            let free = self.variables.iter().skip(if self.is_hlsl { KINDS.len() } else { 0 }).filter(|it| it.1 == kind && !written.contains(&it.0));
+            let free = self
+                .variables
+                .iter()
+                .skip(if self.is_hlsl { KINDS.len() } else { 0 })
+                .filter(|it| it.1 == kind && !written.contains(&it.0));
             let free: Vec<_> = free.map(|it| it.0.clone()).collect();
-            let argument = if direction.is_empty() { self.value(kind, depth) } else { free[self.below(free.len())].clone() };
+            let argument =
+                if direction.is_empty() { self.value(kind, depth) } else { free[self.below(free.len())].clone() };
             written.extend((!direction.is_empty()).then(|| argument.clone()));
             arguments.push(argument);
         }
@@ -170,12 +257,17 @@ impl Generator {
             1..=4 => format!("{} = {};\n", self.place(kind, 0), self.value(kind, 3)),
             5 => format!("{} = {};\n", self.place(kind, 2), self.place(kind, 0)),
             6 | 7 => {
-                let arms: Vec<_> = (0..=self.below(3)).map(|_| format!("if ({}) {{\n{}}}", self.value(Bool, 2), self.block(depth - 1, jumps))).collect();
+                let arms: Vec<_> = (0..=self.below(3))
+                    .map(|_| format!("if ({}) {{\n{}}}", self.value(Bool, 2), self.block(depth - 1, jumps)))
+                    .collect();
                 format!("{} else {{\n{}}}\n", arms.join(" else "), self.block(depth - 1, jumps))
             }
             8 => {
                 let (i, condition, step) = (self.name("i"), self.value(Bool, 2), self.value(Int, 2));
-                format!("for (int {i} = 0; {i} < 3 && ({condition} || {i} < 1); {i}++, {step}) {{\n{}}}\n", self.block(depth - 1, &in_loop))
+                format!(
+                    "for (int {i} = 0; {i} < 3 && ({condition} || {i} < 1); {i}++, {step}) {{\n{}}}\n",
+                    self.block(depth - 1, &in_loop)
+                )
             }
             9 => {
                 let (n, condition, body) = (self.name("n"), self.value(Bool, 2), self.block(depth - 1, &in_loop));
@@ -185,7 +277,7 @@ impl Generator {
                 }
             }
             _ => {
-                let mut text = format!("switch ({} & 3) {{\n", self.value(Int, 2));
+                let mut text = format!("switch (({} + global_i) & 3) {{\n", self.value(Int, 2));
                 for label in ["case 0:", "default:", "case 2:"] {
                     let end = if self.is_hlsl || self.below(2) == 0 { "break;" } else { "" };
                     text += &format!("{label} {{\n{}}}\n{end}\n", self.block(depth - 1, jumps));
@@ -213,7 +305,11 @@ impl Generator {
         let (locals, early) = (self.locals(), format!("return {};", self.place(result, 0)));
         let (body, last) = (self.block(1, &[&early]), self.value(result, 2));
         self.variables.truncate(scope);
-        let text = format!("{} {name}({}) {{\n{locals}{body}return {last};\n}}\n", self.type_name(result), declared.join(", "));
+        let text = format!(
+            "{} {name}({}) {{\n{locals}{body}return {last};\n}}\n",
+            self.type_name(result),
+            declared.join(", ")
+        );
         self.functions.push(Function { name, result, parameters });
         text
     }
@@ -223,18 +319,27 @@ impl Generator {
 pub fn program(seed: u64, language: Language) -> String {
     let is_hlsl = language == Language::Hlsl;
     let variables: Vec<_> = KINDS.iter().map(|it| (format!("global_{}", it.2), it.0)).collect();
-    let mut it = Generator { state: seed, is_hlsl, variables: variables.clone(), functions: Vec::new(), names: 0, calls: 0 };
+    let mut it =
+        Generator { state: seed, is_hlsl, variables: variables.clone(), functions: Vec::new(), names: 0, calls: 0 };
     let (head, storage, entry, tail) = match is_hlsl {
         true => ("", "static ", "float4 main(float4 given : TEXCOORD0) : SV_Target", "return float4"),
-        false => ("#version 450\nlayout(location = 0) in vec4 given;\nlayout(location = 0) out vec4 colour;\n", "", "void main()", "colour = vec4"),
+        false => (
+            "#version 450\nlayout(location = 0) in vec4 given;\nlayout(location = 0) out vec4 colour;\n",
+            "",
+            "void main()",
+            "colour = vec4",
+        ),
     };
-    let mut text = head.to_owned() + &it.expand("struct Record { int count; #w point; int pair[2]; };\n", 0) + storage + "int table[4];\n";
+    let mut text = head.to_owned()
+        + &it.expand("struct Record { int count; #w spot; int pair[2]; };\n", 0)
+        + storage
+        + "int table[4];\n";
     text.extend(variables.iter().map(|(name, kind)| format!("{storage}{} {name};\n", it.type_name(*kind))));
     text.extend((0..4).map(|_| it.function()));
     text += entry;
     text += &it.expand(
         " {\nglobal_v = #v(given.xyz * 7.0);\nglobal_i = int(given.w * 9.0);\nglobal_b = global_i > 4;\nglobal_f = float(global_v.x & 7);\n\
-         global_w = #w(global_v.yz & 7);\nglobal_m = #m(global_w, -global_f, 2.0);\nglobal_r.count = 5;\nglobal_r.point = global_w.yx;\n\
+         global_w = #w(global_v.yz & 7);\nglobal_m = #m(global_w, -global_f, 2.0);\nglobal_r.count = 5;\nglobal_r.spot = global_w.yx;\n\
          for (int k = 0; k < 4; k++) { table[k] = global_i + k; global_r.pair[k & 1] = k; }\n",
         0,
     );
@@ -242,15 +347,28 @@ pub fn program(seed: u64, language: Language) -> String {
     text += &it.locals();
     text.extend((0..4).map(|_| it.statement(2, &[])));
     text += "int sum = table[0] + 3 * table[1] + 5 * table[2] + 7 * table[3];\n";
-    let digests = ["X", "int(X)", "int(X)", "X.x + 3 * X.y + 5 * X.z", "int(X.x + 3.0 * X.y)", "int(X[0][0] + 3.0 * X[0][1] + 5.0 * X[1][0] + 7.0 * X[1][1])", "X.count + int(X.point.x + 3.0 * X.point.y) + X.pair[0] + 3 * X.pair[1]"];
-    text.extend(it.variables.iter().map(|(name, kind)| format!("sum = sum * 31 + {};\n", digests[*kind as usize].replace('X', name))));
+    let digests = [
+        "X",
+        "int(X)",
+        "int(X)",
+        "X.x + 3 * X.y + 5 * X.z",
+        "int(X.x + 3.0 * X.y)",
+        "int(X[0][0] + 3.0 * X[0][1] + 5.0 * X[1][0] + 7.0 * X[1][1])",
+        "X.count + int(X.spot.x + 3.0 * X.spot.y) + X.pair[0] + 3 * X.pair[1]",
+    ];
+    text.extend(
+        it.variables
+            .iter()
+            .map(|(name, kind)| format!("sum = sum * 31 + {};\n", digests[*kind as usize].replace('X', name))),
+    );
     text + tail + "(sum & 255, (sum >> 8) & 255, (sum >> 16) & 255, (sum >> 24) & 255);\n}\n"
 }
 
-/// One case for each seed, in JSON Lines: GLSL for the even ones, and HLSL for the odd.
+/// One case for each seed, in JSON Lines: HLSL for the odd ones, and for the even ones Vulkan GLSL, whose
+/// reference compiler evaluates operands from left to right as hachure does.
 pub fn corpus(seeds: std::ops::Range<u64>) -> String {
     let case = |seed| {
-        let (from, language) = if seed % 2 == 0 { ("glsl", Language::Glsl) } else { ("hlsl", Language::Hlsl) };
+        let (from, language) = if seed % 2 == 0 { ("vulkan", Language::Vulkan) } else { ("hlsl", Language::Hlsl) };
         let row = serde_json::json!({ "name": format!("random/{seed}"), "from": from, "stage": "frag", "source": program(seed, language) });
         format!("{row}\n")
     };
@@ -273,7 +391,12 @@ mod tests {
                 Shader::parse(&source, &strict).unwrap_or_else(|error| panic!("seed {seed}: {error}"))
             };
             let shader = read(&program(seed, language), language);
-            let targets = [("essl300", Some(Language::Glsl)), ("vulkan", Some(Language::Vulkan)), ("hlsl50", Some(Language::Hlsl)), ("spirv", None)];
+            let targets = [
+                ("essl300", Some(Language::Glsl)),
+                ("vulkan", Some(Language::Vulkan)),
+                ("hlsl50", Some(Language::Hlsl)),
+                ("spirv", None),
+            ];
             for (target, written) in targets {
                 let translation = shader.translate(target.parse().unwrap(), &Options::default());
                 let code = translation.unwrap_or_else(|error| panic!("seed {seed}, to {target}: {error}")).into_code();
