@@ -157,7 +157,11 @@ impl Body<'_, '_> {
     }
 
     pub(crate) fn convert(&mut self, expr: Handle<Expression>, from: TypeId, to: Scalar) -> Handle<Expression> {
-        if from.scalar() == Some(to) { expr } else { self.add(Expression::As { expr, target: types::scalar(to) }) }
+        match (&self.function.expressions[expr], to) {
+ _ if from.scalar() == Some(to) => expr,
+ (&Expression::Literal(naga::Literal::I32(number)), Scalar::U32) => self.add(Expression::Literal(naga::Literal::U32(number as u32))),
+ _ => self.add(Expression::As { expr, target: types::scalar(to) }),
+}
     }
 
     /// A scalar in every component of a vector shaped like `like`. Anything else is left as it is.

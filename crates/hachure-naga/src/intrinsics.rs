@@ -142,11 +142,43 @@ impl Body<'_, '_> {
             (Op::Pick, &[(reject, _), (accept, _), (condition, _)]) => Expression::Select { condition, accept, reject },
             (Op::Any, &[(argument, _)]) => Expression::Relational { fun: RelationalFunction::Any, argument },
             (Op::All, &[(argument, _)]) => Expression::Relational { fun: RelationalFunction::All, argument },
-            (Op::Bitcast, &[(expr, _)]) => Expression::Bitcast { expr, ty: self.ty(ty)? },
+            (Op::Bitcast, &[value]) => return self.bitcast(value, ty),
+(Op::IsNan, &[value]) => return self.compare_with_infinity(BinaryOperator::Greater, value),
+(Op::IsInf, &[value]) => return self.compare_with_infinity(BinaryOperator::Equal, value),
             (Op::NonUniform, &[(value, _)]) => return Ok(value),
             _ => return self.subgroup(op, arguments, ty),
         };
         Ok(self.add(expression))
+    }
+
+    /// Two halves go by way of the packing functions, since naga has not always had a bitcast that changes the width.
+    fn bitcast(&mut self, (expr, from): Typed, to: TypeId) -> Result<Handle<Expression>> {
+        let halves = TypeId::vector(Scalar::F16, 2);
+        if from == to {
+            Ok(expr)
+        } else if from == halves && to.is_scalar() {
+            let singles = self.convert(expr, from, Scalar::F32);
+            let word = self.math(MathFunction::Pack2x16float, &[(singles, TypeId::VEC2)], TypeId::UINT)?;
+            self.bitcast((word, TypeId::UINT), to)
+        } else if to == halves && from.is_scalar() {
+            let word = self.bitcast((expr, from), TypeId::UINT)?;
+            let singles = self.math(MathFunction::Unpack2x16float, &[(word, TypeId::UINT)], TypeId::VEC2)?;
+            Ok(self.convert(singles, TypeId::VEC2, Scalar::F16))
+        } else {
+            self.ty(to).map(|ty| self.add(Expression::Bitcast { expr, ty }))
+        }
+    }
+
+    /// Compares bits without their sign, since WGSL and MSL may assume that a float is finite.
+    fn compare_with_infinity(&mut self, op: BinaryOperator, (value, ty): Typed) -> Result<Handle<Expression>> {
+        let (single, words) = (self.convert(value, ty, Scalar::F32), ty.with_scalar(Scalar::U32));
+        let bits = self.bitcast((single, ty.with_scalar(Scalar::F32)), words)?;
+        let [mask, infinity] = [u32::MAX >> 1, f32::INFINITY.to_bits()].map(|word| {
+            let word = self.add(Expression::Literal(naga::Literal::U32(word)));
+            self.splat((word, TypeId::UINT), words)
+        });
+        let magnitude = self.apply(BinaryOperator::And, bits, mask);
+        Ok(self.apply(op, magnitude, infinity))
     }
 
     fn math(&mut self, fun: MathFunction, arguments: &[Typed], ty: TypeId) -> Result<Handle<Expression>> {

@@ -1,6 +1,6 @@
 //! Lowering for naga's IR, and so for WGSL and MSL.
 
-mod metal;
+mod bindings;
 mod texel_buffers;
 mod textures;
 
@@ -10,12 +10,11 @@ use hachure_source::{Diagnostic, Result};
 use crate::{Lowering, Options, cleanup, downlevel, host, interface, resources};
 
 /// The functions of Vulkan's that WGSL or MSL lacks, or has in another form.
-const MISSING: [Op; 11] = [
+const MISSING: [Op; 9] = [
     Op::Mod,
     Op::Modf,
     Op::Frexp,
-    Op::IsNan,
-    Op::IsInf,
+    
     Op::OuterProduct,
     Op::Inverse,
     Op::AddCarry,
@@ -37,11 +36,9 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
     interface::run(lowering)?;
     resources::run(lowering)?;
 lowering.run("naga::texel_buffers", texel_buffers::run)?;
-    // SHARED lowering.run("spirv::rectangles", spirv::rectangles::run)?;
     replace_functions(lowering)?;
-    // SHARED lowering.run("spirv::built_ins", spirv::built_ins::run)?;
     lowering.run("naga::textures", textures::run)?;
-    lowering.run("naga::metal", metal::run)?;
+    lowering.run("naga::bindings", bindings::run)?;
     warn_of_points(lowering);
     // A constant may have become a call of a helper since the first time.
     cleanup::prepare(lowering)
