@@ -158,10 +158,17 @@ impl Body<'_, '_> {
 
     pub(crate) fn convert(&mut self, expr: Handle<Expression>, from: TypeId, to: Scalar) -> Handle<Expression> {
         match (&self.function.expressions[expr], to) {
- _ if from.scalar() == Some(to) => expr,
- (&Expression::Literal(naga::Literal::I32(number)), Scalar::U32) => self.add(Expression::Literal(naga::Literal::U32(number as u32))),
- _ => self.add(Expression::As { expr, target: types::scalar(to) }),
-}
+            _ if from.scalar() == Some(to) => expr,
+            // naga's MSL writer has no such conversion.
+            (_, Scalar::I16 | Scalar::U16) if from.is_of(Scalars::FLOATS) => {
+                let wide = self.convert(expr, from, Scalar::I32);
+                self.convert(wide, from.with_scalar(Scalar::I32), to)
+            }
+            (&Expression::Literal(naga::Literal::I32(number)), Scalar::U32) => {
+                self.add(Expression::Literal(naga::Literal::U32(number as u32)))
+            }
+            _ => self.add(Expression::As { expr, target: types::scalar(to) }),
+        }
     }
 
     /// A scalar in every component of a vector shaped like `like`. Anything else is left as it is.

@@ -143,8 +143,8 @@ impl Body<'_, '_> {
             (Op::Any, &[(argument, _)]) => Expression::Relational { fun: RelationalFunction::Any, argument },
             (Op::All, &[(argument, _)]) => Expression::Relational { fun: RelationalFunction::All, argument },
             (Op::Bitcast, &[value]) => return self.bitcast(value, ty),
-(Op::IsNan, &[value]) => return self.compare_with_infinity(BinaryOperator::Greater, value),
-(Op::IsInf, &[value]) => return self.compare_with_infinity(BinaryOperator::Equal, value),
+            (Op::IsNan, &[value]) => return self.compare_with_infinity(BinaryOperator::Greater, value),
+            (Op::IsInf, &[value]) => return self.compare_with_infinity(BinaryOperator::Equal, value),
             (Op::NonUniform, &[(value, _)]) => return Ok(value),
             _ => return self.subgroup(op, arguments, ty),
         };

@@ -88,7 +88,9 @@ impl Converted {
         wgsl::Writer::new(&mut text, wgsl::WriterFlags::empty())
             .write(&self.module, &self.info)
             .map_err(|fault| refusal(self.target, self.entry, &fault))?;
-        Ok(text)
+        // The writer rounds the largest float up, to a number that browsers reject as too large.
+        const LARGEST: &str = "340282350000000000000000000000000000000f";
+        Ok(if text.contains(LARGEST) { text.replace(LARGEST, "0x1.fffffep+127f") } else { text })
     }
 
     /// Each binding is already Metal's index. The lengths of run-time arrays are in the buffer after the last.

@@ -7,12 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{Lowering, resources::innermost};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
-    
     let module = &mut *lowering.module;
     let mut bound: Vec<_> = module.globals().filter(|&id| module[id].qualifiers.binding.is_some()).collect();
     bound.sort_by_key(|&id| (slot(module, id), matches!(module[id].origin, Some(Origin::SamplerOf(_)))));
-if lowering.target == Target::Msl { number_for_metal(module, bound) } else { separate(module, &bound) }
-Ok(())
+    if lowering.target == Target::Msl {
+        number_for_metal(module, bound)
+    } else {
+        separate(module, &bound)
+    }
+    Ok(())
 }
 
 fn slot(module: &Module, id: VariableId) -> (u32, u32) {
@@ -21,14 +24,19 @@ fn slot(module: &Module, id: VariableId) -> (u32, u32) {
 
 /// Vulkan lets resources share a binding, as the halves of a combined sampler do. All but the first get the lowest free one.
 fn separate(module: &mut Module, sorted: &[VariableId]) {
-    let sharers: Vec<_> = sorted.windows(2).filter(|pair| slot(module, pair[0]) == slot(module, pair[1])).map(|pair| pair[1]).collect();
-    if sharers.is_empty() { return; }
+    let sharers: Vec<_> =
+        sorted.windows(2).filter(|pair| slot(module, pair[0]) == slot(module, pair[1])).map(|pair| pair[1]).collect();
+    if sharers.is_empty() {
+        return;
+    }
     let mut taken: FxHashSet<_> = sorted.iter().map(|&id| slot(module, id)).collect();
     let mut lowest = FxHashMap::default();
     for id in sharers {
         let set = slot(module, id).0;
         let binding = lowest.entry(set).or_insert(0);
-        while !taken.insert((set, *binding)) { *binding += 1; }
+        while !taken.insert((set, *binding)) {
+            *binding += 1;
+        }
         module[id].qualifiers.binding = Some(*binding);
     }
 }
@@ -45,5 +53,6 @@ fn number_for_metal(module: &mut Module, sorted: Vec<VariableId>) {
             _ => &mut buffers,
         };
         (module[id].qualifiers.set, module[id].qualifiers.binding) = (Some(0), Some(*next));
-        *next += 1; }
+        *next += 1;
+    }
 }

@@ -4,7 +4,7 @@ mod bindings;
 mod texel_buffers;
 mod textures;
 
-use hachure_ir::{BuiltIn, Op, Stage, Target};
+use hachure_ir::{BuiltIn, Flags, Op, Stage, StmtKind, Storage, Target, for_each_statement};
 use hachure_source::{Diagnostic, Result};
 
 use crate::{Lowering, Options, cleanup, downlevel, host, interface, resources};
@@ -14,7 +14,6 @@ const MISSING: [Op; 9] = [
     Op::Mod,
     Op::Modf,
     Op::Frexp,
-    
     Op::OuterProduct,
     Op::Inverse,
     Op::AddCarry,
@@ -35,10 +34,11 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
     // This may add loose uniforms, so it comes before those are gathered.
     interface::run(lowering)?;
     resources::run(lowering)?;
-lowering.run("naga::texel_buffers", texel_buffers::run)?;
+    lowering.run("naga::texel_buffers", texel_buffers::run)?;
     replace_functions(lowering)?;
     lowering.run("naga::textures", textures::run)?;
     lowering.run("naga::bindings", bindings::run)?;
+    lowering.run("naga::vertex_storage", protect_vertex_storage)?;
     warn_of_points(lowering);
     // A constant may have become a call of a helper since the first time.
     cleanup::prepare(lowering)
@@ -54,6 +54,35 @@ fn replace_functions(lowering: &mut Lowering) -> Result<()> {
         compile_helpers,
         warnings: lowering.warnings,
     })
+}
+
+/// WebGPU's vertex shaders can only read storage buffers, and must declare them so.
+fn protect_vertex_storage(lowering: &mut Lowering) -> Result<()> {
+    let module = &*lowering.module;
+    let buffers: Vec<_> = module.globals().filter(|&id| module[id].storage == Storage::Buffer).collect();
+    if lowering.target != Target::Wgsl || module.stage != Stage::Vertex || buffers.is_empty() {
+        return Ok(());
+    }
+    let mut written = Vec::new();
+    for function in module.definitions() {
+        for_each_statement(&module[function].body, &mut |statement| match statement.kind {
+            StmtKind::Assign { target, .. } => written.push(target),
+            ref kind => {
+                module.for_each_root(kind, |root| module.for_each_written_argument(root, |place| written.push(place)))
+            }
+        });
+    }
+    if let Some(&place) =
+        written.iter().find(|&&place| module.root_variable(place).is_some_and(|id| buffers.contains(&id)))
+    {
+        return Err(lowering.unsupported(
+            module[place].span,
+            "a vertex shader that writes to a buffer",
+            Target::Vulkan,
+        ));
+    }
+    buffers.into_iter().for_each(|id| lowering.module[id].qualifiers.flags |= Flags::READ_ONLY);
+    Ok(())
 }
 
 fn warn_of_points(lowering: &mut Lowering) {

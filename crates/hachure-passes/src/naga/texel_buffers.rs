@@ -14,7 +14,8 @@ use crate::{
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let is_buffer = |ty| matches!(ty, Type::Texture(TextureType { dimension: Dimension::Buffer, .. }));
-    let buffers: Vec<_> = lowering.module.globals().filter(|&id| is_buffer(innermost(lowering.module, lowering.module[id].ty))).collect();
+    let buffers: Vec<_> =
+        lowering.module.globals().filter(|&id| is_buffer(innermost(lowering.module, lowering.module[id].ty))).collect();
     if buffers.is_empty() {
         return Ok(());
     }
@@ -23,18 +24,27 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         let Type::Texture(texture) = innermost(module, module[id].ty) else { continue };
         let (span, format) = (module[id].span, module[id].qualifiers.format.take());
         if format.is_some_and(|format| !format.word().contains("32")) || texture.scalar.bits() != 32 {
-            return Err(lowering.unsupported(span, "a texel buffer whose components don't have 32 bits", Target::Vulkan));
+            return Err(lowering.unsupported(
+                span,
+                "a texel buffer whose components don't have 32 bits",
+                Target::Vulkan,
+            ));
         }
         // Three components would be four apart in any case.
         let components = format.map_or(4, |format| format.channels()).min(texture.components).next_power_of_two();
         let texel = TypeId::vector(texture.scalar, components);
-        let message = format!("`{}` has no texel buffers, so the host must bind a storage buffer of `{}`s", lowering.target, module.describe(texel));
+        let message = format!(
+            "`{}` has no texel buffers, so the host must bind a storage buffer of `{}`s",
+            lowering.target,
+            module.describe(texel)
+        );
         lowering.warnings.push(*Diagnostic::warning(span, message));
 
         let texels = module.types.intern(Type::Array(texel, ArraySize::Runtime));
         let member = Member::new(module.symbols.intern("texels"), texels, span);
         let name = suffixed(module, module[id].name, "block");
-        let (_, block) = module.at(span).add_struct(name, StructKind::Buffer(Packing::Std430, BufferForm::Members), vec![member]);
+        let (_, block) =
+            module.at(span).add_struct(name, StructKind::Buffer(Packing::Std430, BufferForm::Members), vec![member]);
         module[id].ty = module.types.with_innermost(module.variables[id].ty, block);
         module[id].storage = Storage::Buffer;
         module[id].qualifiers.precision = None;
@@ -57,7 +67,9 @@ struct Access {
 
 impl Elements {
     fn access(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<Access>> {
-        let is_buffer = |call: &TextureCall| editor.types.as_texture(editor.ty(call.texture)).is_some_and(|it| it.dimension == Dimension::Buffer);
+        let is_buffer = |call: &TextureCall| {
+            editor.types.as_texture(editor.ty(call.texture)).is_some_and(|it| it.dimension == Dimension::Buffer)
+        };
         let Some(mut call) = editor.texture_call(expr).filter(is_buffer) else { return Ok(None) };
         for operand in call.slots().into_iter().flat_map(|(_, slot)| slot) {
             *operand = editor.visit(self, *operand)?;
@@ -90,7 +102,8 @@ impl Rewrite for Elements {
                 AtomicOp::Exchange => Op::AtomicExchange,
                 AtomicOp::CompareExchange => Op::AtomicCompareExchange,
             };
-            let arguments: Exprs = [Some(editor.components(element, 0, 1)), call.compare, call.value].into_iter().flatten().collect();
+            let arguments: Exprs =
+                [Some(editor.components(element, 0, 1)), call.compare, call.value].into_iter().flatten().collect();
             return Ok(Some(editor.intrinsic_of(op, &arguments, ty.component())));
         }
         // A texel outside the buffer reads as zero, and missing components as those of (0, 0, 0, 1).
@@ -103,7 +116,11 @@ impl Rewrite for Elements {
     fn enter_statement(&mut self, editor: &mut Editor<'_>, statement: Stmt) -> Result<Option<Stmt>> {
         if let StmtKind::Evaluate(expr) = statement.kind
             && matches!(editor[expr].kind, ExprKind::Texture(TextureOp::Store, ..))
-            && let Some(Access { call: TextureCall { value: Some(value), .. }, element: Some((element, is_inside)), .. }) = self.access(editor, expr)?
+            && let Some(Access {
+                call: TextureCall { value: Some(value), .. },
+                element: Some((element, is_inside)),
+                ..
+            }) = self.access(editor, expr)?
         {
             let components = editor.ty(element).rows();
             let value = editor.components(value, 0, components);

@@ -110,7 +110,7 @@ fn with_plain_offset(editor: &mut Editor<'_>, mut call: TextureCall, texture: Te
     }
     if texture.arrayed {
         let component = editor.ty(offset).component();
-let zero = editor.zero(component);
+        let zero = editor.zero(component);
         offset = editor.concatenate(&[offset, zero]);
     }
     (call.coordinate, call.offset) = (Some(editor.binary(BinaryOp::Add, coordinate, offset)), None);
