@@ -6,7 +6,7 @@ use hachure_ir::{
     Editor, ExprFlags, ExprId, ExprKind, Exprs, Flags, FunctionId, Item, NativeForm, Op, Primitive, Rewrite, Stage,
     Stages, Stmt, StmtKind, Storage, Type, TypeId, VariableId,
 };
-use hachure_source::{Result, Span, Symbol, bail};
+use hachure_source::{Diagnostic, Result, Span, Symbol, bail};
 
 use crate::hlsl::{
     Parser,
@@ -14,7 +14,7 @@ use crate::hlsl::{
     entry::Plan,
     functions::Parameter,
     semantics::{Side, Wire},
-    types::{Ty, Value},
+    types::{Traits, Ty, Value},
     words::Modifiers,
 };
 
@@ -88,6 +88,9 @@ impl Parser<'_> {
                 outputs.push(parameter);
             } else if let Some(&(_, primitive)) = stated.next() {
                 self.connect_primitive(entry, &parameter, primitive)?;
+            } else if parameter.ty.is(Traits::INPUT_PATCH) {
+                let primitive = self.primitive_for_patch(&parameter)?;
+                self.connect_primitive(entry, &parameter, primitive)?;
             } else {
                 plain.push(parameter);
             }
@@ -105,6 +108,16 @@ impl Parser<'_> {
         let prologue = self.take(mark);
         self.connect_streams(entry, &outputs)?;
         self.carry_out(plan, entry, prologue)
+    }
+
+    /// Only Direct3D hands a geometry shader patches. A primitive with as many vertices stands in.
+    fn primitive_for_patch(&mut self, patch: &Parameter) -> Result<Primitive> {
+        let (span, points) = (self.module[patch.variable].span, self.elements_of(patch)?.1);
+        let Some(&(_, primitive)) = INPUTS.iter().find(|it| it.1.vertices() == points) else {
+            bail!(span, "a patch of {points} points can't be translated: no primitive has as many vertices");
+        };
+        self.report(Diagnostic::warning(span, format!("the host must draw `{}` instead of patches", primitive.word())));
+        Ok(primitive)
     }
 
     fn connect_primitive(&mut self, entry: FunctionId, parameter: &Parameter, primitive: Primitive) -> Result<()> {

@@ -4,14 +4,19 @@
 //! and then invocation 0 runs the second.
 
 use hachure_ir::{
-    BinaryOp, Block, BuiltIn, Flags, Function, FunctionId, FunctionKind, Item, Op, Primitive, Scalar, Spacing,
-    StmtKind, Storage, Switch, TypeId, VariableId, Winding, for_each_statement,
+    BinaryOp, Block, BuiltIn, Direction, Flags, Function, FunctionId, FunctionKind, Item, Op, Primitive, Scalar,
+    Spacing, StmtKind, Storage, Switch, TypeId, VariableId, Winding, for_each_statement,
 };
-use hachure_source::{Result, bail};
+use hachure_source::{Diagnostic, Result, bail};
 
 use super::arrays::Arrayed;
 use crate::{
-    hlsl::{Parser, attributes::AttributeKind, entry::Plan, types::Traits},
+    hlsl::{
+        Parser,
+        attributes::{Annotations, AttributeKind},
+        entry::Plan,
+        types::{Traits, Ty},
+    },
     shared::Core,
 };
 
@@ -86,7 +91,10 @@ impl Parser<'_> {
             (Topology::Triangles(winding), Primitive::Triangles | Primitive::Quads) => {
                 self.module.modes.winding = Some(winding)
             }
-            _ => bail!(self.module[topology].span, "the domain can't be divided into these"),
+            _ => {
+                let span = self.module[topology].span;
+                self.report(Diagnostic::warning(span, "the domain can't be divided into these, so this is ignored"));
+            }
         }
         let points = self.required_attribute(entry, OutputControlPoints, "outputcontrolpoints")?;
         self.module.modes.output_vertices = Some(self.count_within(points, 0..=32)?.max(1));
@@ -98,12 +106,30 @@ impl Parser<'_> {
             self.module.modes.max_tess_factor = Some(value.as_f64() as f32);
         }
         let name = self.required_attribute(entry, PatchConstantFunc, "patchconstantfunc")?;
-        let (span, name) = (self.module[name].span, self.module[self.text(name)?].to_owned());
-        match self.defined_function(&name) {
-            Ok(function) if function != entry && !self.calls().iter().any(|call| call.1 == function) => Ok(function),
-            Ok(_) => bail!(span, "the function for the patch must have no other use"),
-            Err(_) => bail!(span, "there must be exactly one function `{name}`"),
+        let (span, name) = (self.module[name].span, self.text(name)?);
+        // Of several overloads, the last that yields factors is meant.
+        let mut namesakes = self.module.definitions().filter(|&id| self.module[id].name == name && id != entry);
+        let Some(function) = namesakes.rfind(|&id| self.yields_factors(id)) else {
+            bail!(span, "there is no function `{}` that yields an `SV_TessFactor`", &self.module[name]);
+        };
+        if self.calls().iter().any(|call| call.1 == function) {
+            bail!(span, "the function for the patch must have no other use");
         }
+        Ok(function)
+    }
+
+    fn yields_factors(&self, function: FunctionId) -> bool {
+        let callable = &self.callables[function.index()];
+        let outputs = callable.parameters.iter().filter(|it| it.direction != Direction::In).map(|it| (it.ty, it.notes));
+        outputs.chain([(callable.result, callable.result_notes)]).any(|(ty, notes)| self.has_factors(ty, &notes))
+    }
+
+    fn has_factors(&self, ty: Ty, notes: &Annotations) -> bool {
+        let is_factor = |name: &str| name.trim_end_matches('0').eq_ignore_ascii_case("SV_TessFactor");
+        notes.semantic.is_some_and(|name| is_factor(&self.module[name]))
+            || self
+                .record(ty.id)
+                .is_some_and(|it| it.fields.iter().any(|field| self.has_factors(field.ty, &field.annotations)))
     }
 
     pub(super) fn make_hull_entry(&mut self, entry: FunctionId) -> Result<()> {
@@ -120,9 +146,6 @@ impl Parser<'_> {
         let (patch_prologue, reads_outputs) =
             self.plan_phase(patch_function, &mut patch_plan, &mut inputs, Some(&plan))?;
         self.module.modes.input_vertices = inputs.and_then(|it| it.side.arrayed);
-        if self.module.find_built_in(BuiltIn::TessLevelOuter, Storage::Output).is_none() {
-            bail!(self.module[patch_function].span, "the function for the patch must write `SV_TessFactor`");
-        }
         self.carry_out(patch_plan, patch_function, patch_prologue)?;
         self.module.items.extend(moved);
         self.carry_out(plan, entry, prologue)?;
