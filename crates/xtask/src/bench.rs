@@ -51,6 +51,7 @@ fn both_accept(samples: &[Sample], target: Target) -> impl Iterator<Item = &Samp
         .filter(move |sample| sample.is_whole && sample.translate(target).is_ok() && peer::accepts(sample, target))
 }
 
+/// Prints the comparison for each target, and with `each` for every shader.
 pub fn run(samples: &[Sample], targets: &[Target], each: bool) {
     println!("Medians in µs. A ratio is the median of the shaders' own ratios, with their 10th and 90th percentiles.");
     for &target in targets {
@@ -126,6 +127,7 @@ fn profiled(sample: &Sample, target: Target) {
     black_box(sample.translate(target).ok());
 }
 
+/// Only translates, so that a profiler sees little else.
 pub fn profile(samples: &[Sample], targets: &[Target], rounds: u32) {
     for &target in targets {
         let is_hlsl = samples.iter().all(|sample| sample.language == Language::Hlsl);

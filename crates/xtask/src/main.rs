@@ -1,18 +1,10 @@
 //! The project's own tools: `cargo xtask --help`.
 
-mod bench;
-mod generate;
-mod peer;
-mod scale;
-mod shaders;
-mod shapes;
-mod validate;
-mod webgl;
-
 use std::path::PathBuf;
 
 use clap::Parser;
 use hachure::Target;
+use xtask::{bench, generate, scale, shaders, validate};
 
 /// Benchmarks against peers, and validation with outside compilers.
 #[derive(Parser)]
@@ -69,7 +61,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench { folder, to, each, .. } => bench::run(&shaders::load(&folder)?, &to, each),
         Task::Scale { lines, to, only } => scale::run(lines, &to, &only)?,
         Task::Generate { from, count } => print!("{}", generate::corpus(from..from + count)),
-Task::Validate { folder, to } => validate::run(&shaders::load(&folder)?, &to)?,
+        Task::Validate { folder, to } => validate::run(&shaders::load(&folder)?, &to)?,
     }
     Ok(())
 }

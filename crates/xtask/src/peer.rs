@@ -10,8 +10,11 @@ use crate::shaders::Sample;
 /// How far to go.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
+    /// To a module.
     Parse,
+    /// To a validated one, which every writer needs.
     Validate,
+    /// To the output.
     Write(Target),
 }
 
@@ -24,6 +27,7 @@ pub fn accepts(sample: &Sample, target: Target) -> bool {
     sample.language != Language::Hlsl && matches!(outcome, Ok(Some(())))
 }
 
+/// Takes `sample` that far, or returns `None` where naga fails.
 pub fn run(sample: &Sample, extent: Extent) -> Option<()> {
     let stage = match sample.stage {
         Stage::Vertex => naga::ShaderStage::Vertex,

@@ -12,6 +12,7 @@ use crate::{
     shapes::{self, SHAPES},
 };
 
+/// Prints the times of the shapes whose names have `only` in them.
 pub fn run(lines: usize, targets: &[Target], only: &str) -> Result<()> {
     println!(
         "{:20} {:8} {:>12} {:>10} {:>7} {:>13} {:>7}",

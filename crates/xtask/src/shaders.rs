@@ -7,17 +7,22 @@ use hachure::{Language, Options, ReadOptions, Shader, Source, Stage, Target, Tra
 
 /// A shader that hachure reads with no options.
 pub struct Sample {
+    /// Its path.
     pub name: String,
+    /// Its source.
     pub text: String,
     /// With its stage and language stated, as naga's must be.
     pub source: Source,
+    /// Its stage.
     pub stage: Stage,
+    /// Its language.
     pub language: Language,
     /// Whether it is one file, so that timing it involves no file system.
     pub is_whole: bool,
 }
 
 impl Sample {
+    /// Reads `text` once, to learn its stage and language.
     pub fn new(name: &str, text: String) -> hachure::Result<Self> {
         let source = Source::new(name, &text);
         let shader = Shader::parse(&source, &ReadOptions::default())?;
@@ -32,6 +37,7 @@ impl Sample {
         })
     }
 
+    /// Goes all the way from the text to the output.
     pub fn translate(&self, target: Target) -> hachure::Result<Translation> {
         Translation::new(&self.source, &ReadOptions::default(), target, &Options::default())
     }

@@ -7,6 +7,7 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(|at| line(at) + "\n").collect()
 }
 
+/// Every shape.
 pub const SHAPES: &[Shape] = &[
     ("many functions", |n| {
         let function = |i| {

@@ -79,6 +79,7 @@ fn is_installed(program: &str) -> bool {
     Command::new(program).arg("--version").output().is_ok()
 }
 
+/// Prints what each tool makes of the translations to the targets in `only`, or to all. Fails if one objects.
 pub fn run(samples: &[Sample], only: &[Target]) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let translations = |names: &'static [&'static str]| {
