@@ -68,14 +68,12 @@ impl Writer<'_> {
     pub(super) fn global_variable(&mut self, class: StorageClass, ty: Id, initial: Option<Id>) -> Id {
         let pointer = self.pointer_type(class, ty);
         let operands: Words = [class as u32].into_iter().chain(initial).collect();
-        self.out.declare(Op::Variable, Some(pointer), &operands)
-    }
-
-    /// Lists a global that is in use with the entry point, if the version wants those other than inputs and outputs.
-    pub(super) fn list_in_interface(&mut self, id: Id) {
-        if self.vulkan >= VulkanVersion::V1_2 {
+        let id = self.out.declare(Op::Variable, Some(pointer), &operands);
+        // From SPIR-V 1.4 on, the entry point lists all globals.
+        if matches!(class, StorageClass::Input | StorageClass::Output) || self.vulkan >= VulkanVersion::V1_2 {
             self.interface.push(id);
         }
+        id
     }
 
     pub(super) fn declare_global(&mut self, id: VariableId) -> Root {
@@ -102,12 +100,8 @@ impl Writer<'_> {
         self.decorate_variable(pointer, variable);
 
         let qualifiers = &variable.qualifiers;
-        let is_interface = matches!(class, StorageClass::Input | StorageClass::Output);
         match class {
-            _ if is_interface => {
-                self.interface.push(pointer);
-                self.decorate_interface(pointer, variable);
-            }
+            StorageClass::Input | StorageClass::Output => self.decorate_interface(pointer, variable),
             StorageClass::Uniform | StorageClass::UniformConstant | StorageClass::StorageBuffer => {
                 self.out.decorate(pointer, Decoration::DescriptorSet, &[qualifiers.set.unwrap_or(0)]);
                 self.out.decorate_with(pointer, Decoration::Binding, qualifiers.binding);
@@ -120,7 +114,7 @@ impl Writer<'_> {
             _ => {}
         }
         let root = Root::new(pointer, class, form);
-        self.bindings[id.index()] = if is_interface { Binding::Place(root) } else { Binding::Unused(root) };
+        self.bindings[id.index()] = Binding::Place(root);
         root
     }
 

@@ -20,8 +20,6 @@ pub enum Binding {
     Constant(Id),
     /// A parameter that never changes.
     Value(Id),
-    /// A global that no code has used yet.
-    Unused(Root),
     Place(Root),
 }
 
@@ -90,15 +88,7 @@ impl Writer<'_> {
     pub(super) fn variable_place(&mut self, id: VariableId) -> Place {
         let root = match self.bindings[id.index()] {
             Binding::Place(root) => root,
-            Binding::Unused(root) => {
-                self.list_in_interface(root.pointer);
-                self.bindings[id.index()] = Binding::Place(root);
-                root
-            }
-            _ => {
-                self.declare_global(id);
-                return self.variable_place(id);
-            }
+            _ => self.declare_global(id),
         };
         Place::new(root, self.module[id].ty)
     }
@@ -175,7 +165,6 @@ impl Writer<'_> {
             if let ExprKind::Variable(id) = self.module[expr].kind {
                 self.name_private(pointer, self.module[id].name);
             }
-            self.list_in_interface(pointer);
             self.tables.insert(constant, pointer);
             pointer
         });
