@@ -11,7 +11,7 @@ use hachure_source::Result;
 use super::{counted_loop, is_before};
 use crate::Lowering;
 
-/// The longest array that is copied without a loop.
+/// The longest array of numbers that is copied without a loop.
 const MOST_UNROLLED: u32 = 4;
 
 fn is_needed(lowering: &Lowering) -> bool {
@@ -138,7 +138,10 @@ impl Elements {
                 let is_built = matches!(kind, ExprKind::Construct(_) | ExprKind::Zero);
                 let value = if is_built { value } else { editor.visit(self, value)? };
                 match editor.types.as_array(ty) {
-                    Some((element, _)) if count > MOST_UNROLLED && !matches!(kind, ExprKind::Construct(_)) => {
+                    Some((element, _))
+                        if (count > MOST_UNROLLED || !element.is_numeric())
+                            && !matches!(kind, ExprKind::Construct(_)) =>
+                    {
                         let mut copy = counted_loop(editor, count, |module, index| {
                             let from = if is_built { module.zero(element) } else { module.index(value, index) };
                             let to = module.index(target, index);

@@ -1,6 +1,6 @@
 //! Before GLSL 400 and ESSL 320, only a constant may index samplers or blocks. Any other index picks among constants.
 
-use hachure_ir::{BinaryOp, Editor, ExprId, Module, Scalar, Storage, Target, TypeId};
+use hachure_ir::{BinaryOp, Editor, ExprId, Module, Rewrite, Scalar, Storage, Target, TypeId};
 use hachure_source::{GlslVersion, Result};
 
 use super::{
@@ -46,6 +46,7 @@ fn choose(editor: &mut Editor<'_>, expr: ExprId, target: Target, copies: u32) ->
         let what = "this use of a texture or block that is picked by a variable";
         return Err(target.lacks(editor.span, what, Target::Glsl(GlslVersion::desktop(430))));
     }
+    let expr = editor.visit_operands(&mut BindValues, expr)?;
     let (index, mut chosen) = (editor.bind(step.index), None);
     let scalar = editor.ty(index).scalar().unwrap_or(Scalar::I32);
     for at in (0..count).rev() {
@@ -56,4 +57,14 @@ fn choose(editor: &mut Editor<'_>, expr: ExprId, target: Target, copies: u32) ->
         chosen = Some(chosen.map_or(copy, |rest| editor.select(is_picked, copy, rest)));
     }
     Ok(chosen.unwrap_or(expr))
+}
+
+/// Puts an expression's other operands in temporaries, so that its copies don't repeat them.
+struct BindValues;
+
+impl Rewrite for BindValues {
+    fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
+        let stays = editor[expr].is_constant() || !editor.ty(expr).is_numeric();
+        Ok(Some(if stays { expr } else { editor.bind(expr) }))
+    }
 }

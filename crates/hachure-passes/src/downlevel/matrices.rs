@@ -6,7 +6,7 @@ use hachure_ir::{
     BinaryOp, Constructs, Editor, ExprId, ExprKind, Exprs, Module, Op, Rewrite, Scalar, ShaderModel, Shape, Target,
     Type, TypeId,
 };
-use hachure_source::{GlslVersion, Result};
+use hachure_source::{GlslVersion, Result, bail};
 
 use super::{is_before, lacks_matrix};
 use crate::{Lowering, retype, scan};
@@ -31,9 +31,47 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
             return Err(target.lacks(module[id].span, "this buffer's matrices", Target::Hlsl(ShaderModel::V5_0)));
         }
     }
+    module.rewrite(&mut FoldConstants { version })?;
     let mut pass = Columns { version };
     retype::declarations(module, |module, ty| pass.lowered(module, ty));
     module.rewrite(&mut pass)
+}
+
+/// Whether `expr` computes with a matrix that `version` lacks, rather than only passing it on.
+fn computes_with_lacking(module: &Module, expr: ExprId, version: GlslVersion) -> bool {
+    let (kind, ty) = (module[expr].kind, module.ty(expr));
+    let mut is_involved = lacks_matrix(ty, version);
+    module.for_each_operand(kind, |operand| is_involved |= lacks_matrix(module.ty(operand), version));
+    is_involved
+        && match kind {
+            ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Select(..) => false,
+            ExprKind::Call(..) | ExprKind::Intrinsic(Op::NonUniform, _) => false,
+            ExprKind::Binary(op, ..) => !op.yields_bool(),
+            _ => ty.is_numeric(),
+        }
+}
+
+/// Folds constant computations while their types are still matrices. They get no temporaries, so lowering them would
+/// repeat their operands.
+struct FoldConstants {
+    version: GlslVersion,
+}
+
+impl Rewrite for FoldConstants {
+    fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
+        /// Beyond this depth, the repetition in what can't be folded could get out of hand.
+        const DEEPEST: u16 = 8;
+        if !editor[expr].is_constant_or_specialized() || !computes_with_lacking(editor, expr, self.version) {
+            return Ok(None);
+        }
+        let is_shallow = editor[expr].depth <= DEEPEST;
+        match editor[expr].kind {
+            ExprKind::Construct(_) | ExprKind::Splat(_) | ExprKind::Diagonal(_) if is_shallow => Ok(None),
+            _ if editor[expr].is_constant() => Ok(editor.fold(expr)),
+            _ if is_shallow => Ok(None),
+            _ => bail!(editor.span, "this formula of specialization constants is too long for matrices of this type"),
+        }
+    }
 }
 
 struct Columns {
@@ -43,25 +81,11 @@ struct Columns {
 impl Rewrite for Columns {
     fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
         let (kind, ty) = (editor[expr].kind, editor.ty(expr));
-        let mut operands = Exprs::new();
-        editor.for_each_operand(kind, |operand| operands.push(operand));
-        let is_involved = operands.iter().chain([&expr]).any(|&it| lacks_matrix(editor.ty(it), self.version));
-        let computes = match kind {
-            ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) | ExprKind::Select(..) => false,
-            ExprKind::Call(..) | ExprKind::Intrinsic(Op::NonUniform, _) => false,
-            ExprKind::Binary(op, ..) => !op.yields_bool(),
-            _ => ty.is_numeric(),
-        };
-        if !is_involved || !computes {
+        if !computes_with_lacking(editor, expr, self.version) {
             return Ok(None);
         }
-        // A constant gets no temporaries, so its operands would be repeated.
-        if !matches!(kind, ExprKind::Construct(_) | ExprKind::Splat(_) | ExprKind::Diagonal(_))
-            && editor[expr].is_constant()
-            && let Some(folded) = editor.fold(expr)
-        {
-            return editor.visit(self, folded).map(Some);
-        }
+        let mut operands = Exprs::new();
+        editor.for_each_operand(kind, |operand| operands.push(operand));
         let is_constant = editor[expr].is_constant_or_specialized();
         let function = editor.function.take_if(|_| is_constant);
         let mut values = Vec::new();

@@ -1,6 +1,6 @@
 //! Old OpenGL's built-in variables become ordinary ones, named without their `gl_`, where the target lacks them.
 
-use hachure_ir::{BuiltIn, ExprKind, Flags, Item, Module, Origin, Storage, StructKind, Target, TypeId, VariableId};
+use hachure_ir::{BuiltIn, ExprKind, Flags, Item, Module, Origin, Storage, StructKind, Target, VariableId};
 use hachure_source::{Diagnostic, Profile, Result};
 
 use super::{free_name, rename, split};
@@ -8,6 +8,7 @@ use crate::{Lowering, scan};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
+    declare_structs(module, lowering.target);
     let lacking: Vec<_> = module.globals().filter(|&id| is_lacking(module, id, lowering.target)).collect();
     for id in lacking {
         let Some(built_in) = module[id].qualifiers.built_in.take() else { continue };
@@ -26,7 +27,6 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
             BuiltIn::FixedState => {
                 module[id].qualifiers.flags |= Flags::ADDED;
                 module[id].origin = Some(Origin::BuiltIn(built_in));
-                declare_struct(module, module[id].ty, id);
             }
             BuiltIn::FragColor => {
                 module[id].qualifiers.flags |= Flags::BROADCAST;
@@ -53,22 +53,27 @@ fn is_lacking(module: &Module, id: VariableId, target: Target) -> bool {
     let Target::Glsl(version) = target else { return true };
     match built_in {
         BuiltIn::FragColor | BuiltIn::FragData => version.at_least(130, 300),
-        BuiltIn::FixedState if module[module[id].name] == *"gl_DepthRange" => false,
-        _ => version.profile != Profile::Compatibility,
+        _ => !has_state(target, &module[module[id].name]),
     }
 }
 
-/// Makes a struct of OpenGL's own an ordinary one, declared before `user`.
-fn declare_struct(module: &mut Module, ty: TypeId, user: VariableId) {
-    let Some(id) = module.types.as_struct(module.types.innermost(ty)) else { return };
-    if module[id].kind != StructKind::BuiltIn {
-        return;
+/// Makes ordinary structs of those of OpenGL's own that the target lacks.
+fn declare_structs(module: &mut Module, target: Target) {
+    for id in module.structs.ids().rev() {
+        let name = &module[module[id].name];
+        if module[id].kind != StructKind::BuiltIn || has_state(target, name) {
+            continue;
+        }
+        let name = name.trim_start_matches("gl_").to_owned();
+        module[id].name = free_name(module, &name);
+        module[id].kind = StructKind::Global;
+        if !module.items.contains(&Item::Struct(id)) {
+            module.items.insert(0, Item::Struct(id));
+        }
     }
-    let name = module[module[id].name].trim_start_matches("gl_").to_owned();
-    module[id].name = free_name(module, &name);
-    module[id].kind = StructKind::Global;
-    if !module.items.contains(&Item::Struct(id)) {
-        let position = module.items.iter().position(|&item| item == Item::Variable(user));
-        module.items.insert(position.unwrap_or(0), Item::Struct(id));
-    }
+}
+
+/// Whether the target has the legacy variable or struct `name`.
+fn has_state(target: Target, name: &str) -> bool {
+    matches!(target, Target::Glsl(version) if version.profile == Profile::Compatibility || name.starts_with("gl_DepthRange"))
 }

@@ -78,7 +78,7 @@ fn needs_location(module: &Module, id: VariableId, target: Target) -> bool {
         Target::Glsl(_) if variable.qualifiers.semantic.is_some() => true,
         Target::Glsl(version) if role(module, variable) == Some(Role::Colour) => {
             let colours = module.globals().filter(|&it| role(module, &module[it]) == Some(Role::Colour));
-            !version.at_least(130, 300) || version.is_es() && colours.count() > 1
+            !version.at_least(130, 300) || version.is_es() && (colours.count() > 1 || !variable.ty.is_numeric())
         }
         Target::Glsl(_) => false,
         Target::Hlsl(_) => variable.qualifiers.semantic.is_none(),
