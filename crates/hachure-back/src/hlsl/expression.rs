@@ -1,7 +1,7 @@
 //! The expressions that HLSL spells in its own way.
 
 use hachure_ir::{
-    BinaryOp, BufferForm, ExprFlags, ExprId, ExprKind, Letters, NativeForm, Op, Scalar, StructKind, Target, TypeId,
+    BinaryOp, Flags, Literal, Scalars, ExprFlags, ExprId, ExprKind, Letters, NativeForm, Op, Scalar, StructKind, Target, TypeId,
 };
 use hachure_source::Span;
 
@@ -14,7 +14,12 @@ impl Hlsl<'_> {
         let node = &module[expr];
         match node.kind {
             ExprKind::Variable(id) => self.name(module[id].name),
-            ExprKind::Member(base, _) if self.is_buffer_object(module.ty(base)) => self.expression(base, context),
+            ExprKind::Member(base, _) if self.is_buffer_object(base) => self.expression(base, context),
+// Such a row is a `float1`, which is no scalar to `&&` or to overloads.
+ExprKind::Index(base, _) if module.ty(base).is_matrix() && node.ty.is_scalar() => {
+    self.common_expression(expr, context);
+    self.push("[0]");
+}
             ExprKind::Swizzle(base, swizzle) if swizzle.letters == Letters::Texture => {
                 self.expression(base, Precedence::Postfix);
                 self.push(".");
@@ -63,12 +68,12 @@ impl Hlsl<'_> {
         self.fail(error);
     }
 
-    /// Whether `ty` is a buffer that stands for its one member.
+    /// Whether `expr` is a buffer that stands for its one member.
     #[inline]
-    fn is_buffer_object(&self, ty: TypeId) -> bool {
-        self.module.types.as_struct(ty).is_some_and(|id| {
-            matches!(self.module[id].kind, StructKind::Buffer(_, form) if !matches!(form, BufferForm::Members | BufferForm::TextureBuffer))
-        })
+    fn is_buffer_object(&self, expr: ExprId) -> bool {
+        let module = self.module;
+        !matches!(module[expr].kind, ExprKind::Variable(id) if module[id].is(Flags::ANONYMOUS))
+            && module.types.as_struct(module.ty(expr)).is_some_and(|id| matches!(module[id].kind, StructKind::Buffer(..)))
     }
 
     /// Writes `(type)value`, or `(type)0`.
@@ -87,7 +92,7 @@ impl Hlsl<'_> {
 
     /// Writes a matrix with a constant on its diagonal.
     fn diagonal(&mut self, ty: TypeId, value: ExprId, context: Precedence) {
-        if self.module.as_literal(value) == Some(hachure_ir::Literal::ZERO) {
+        if self.module.as_literal(value) == Some(Literal::ZERO) {
             return self.cast(ty, None, context);
         }
         self.type_name(ty);
@@ -96,7 +101,7 @@ impl Hlsl<'_> {
             if at / ty.rows() == at % ty.rows() {
                 printer.expression(value, Precedence::Any);
             } else {
-                printer.push(if ty.is_of(hachure_ir::Scalars::FLOATS) { "0.0" } else { "0" });
+                printer.push(if ty.is_of(Scalars::FLOATS) { "0.0" } else { "0" });
             }
         });
         self.push(")");

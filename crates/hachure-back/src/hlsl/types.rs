@@ -77,7 +77,7 @@ impl Hlsl<'_> {
     fn struct_or_buffer(&mut self, id: StructId, flags: Flags) {
         let module = self.module;
         let form = match module[id].kind {
-            StructKind::Buffer(_, form) if !matches!(form, BufferForm::Members | BufferForm::TextureBuffer) => form,
+            StructKind::Buffer(_, form) if form != BufferForm::Members => form,
             _ => return self.name(module[id].name),
         };
         if matches!(form, BufferForm::Structured(BufferAccess::ReadWrite) | BufferForm::Bytes(BufferAccess::ReadWrite))
@@ -87,7 +87,8 @@ impl Hlsl<'_> {
         self.push(match form {
             BufferForm::Bytes(_) => return self.push("ByteAddressBuffer"),
             BufferForm::Constant => "ConstantBuffer<",
-            BufferForm::Append => "AppendStructuredBuffer<",
+            BufferForm::TextureBuffer => "TextureBuffer<",
+BufferForm::Append => "AppendStructuredBuffer<",
             BufferForm::Consume => "ConsumeStructuredBuffer<",
             _ => "StructuredBuffer<",
         });

@@ -2,9 +2,9 @@
 //!
 //! Code says `input.x` and `output.x`. The two are the entry point's own, or statics if other functions use them.
 
-use hachure_ir::{
+use hachure_ir::{ShaderModel, Target, ExprFlags, 
     Block, BuiltIn, Direction, Editor, ExprId, ExprKind, Exprs, Flags, FunctionId, Item, Module, NativeForm, Op,
-    Primitive, Stage, Stages, StmtKind, Storage, Type, TypeId, VariableId, always_jumps,
+    Primitive, Qualifiers, Stage, Stages, StmtKind, Storage, Type, TypeId, VariableId, always_jumps,
 };
 use hachure_source::{Diagnostic, Result};
 use smallvec::SmallVec;
@@ -21,6 +21,8 @@ use super::{
 #[derive(Clone, Copy)]
 enum Access {
     Value(ExprId),
+    /// Itself, as a static.
+    Static,
     /// Its fields in each element of this array of vertices or primitives.
     Arrayed(ExprId, Port),
 }
@@ -77,7 +79,7 @@ impl Entry {
         let mut ports = entry.gather(module, model, users, warnings)?;
         if let Some(port) = ports.get(signature::MOST_PORTS) {
             let span = module[port.variable].span;
-            return Err(model.lacks(span, "so many inputs and outputs", hachure_ir::Target::Vulkan));
+            return Err(model.lacks(span, "so many inputs and outputs", Target::Vulkan));
         }
         ports.sort_by_key(|port| port.carrier);
         let mut rest = &mut ports[..];
@@ -116,7 +118,7 @@ impl Entry {
                 // DXC rejects outputs that are never emitted.
                 _ if module[id].storage == Storage::Output && stages::is_silent(module) => {
                     let name = module[module[id].name].trim_start_matches("gl_").to_owned();
-                    make_private(module, id, &name);
+                    self.make_private(module, id, &name);
                     continue;
                 }
                 None => signature::take_comments(module, position, &mut port),
@@ -152,7 +154,7 @@ impl Entry {
                     let ones: Exprs = (0..module.part_count(ty)).map(|_| module.float(1.0)).collect();
                     module[id].initializer = Some(module.construct(ty, &ones));
                 }
-                make_private(module, id, "pointSize");
+                self.make_private(module, id, "pointSize");
                 return Ok(true);
             }
             BuiltIn::PointCoord => {
@@ -162,7 +164,7 @@ impl Entry {
                 module.splat(half, ty)
             }
             BuiltIn::HelperInvocation => {
-                model.require(hachure_ir::ShaderModel::V6_6, span, "`gl_HelperInvocation`")?;
+                model.require(ShaderModel::V6_6, span, "`gl_HelperInvocation`")?;
                 module.intrinsic(Op::IsHelper, &[])
             }
             BuiltIn::PatchVertices => module.int(stages::input_vertices(module) as i32),
@@ -176,6 +178,17 @@ impl Entry {
     /// Makes `value` stand for a variable.
     pub(super) fn replace(&mut self, id: VariableId, value: ExprId) {
         self.access[id.index()] = Some(Access::Value(value));
+    }
+
+    /// Turns an input or output into a static. It moves up to the structs, since the entry point may copy it.
+    fn make_private(&mut self, module: &mut Module, id: VariableId, name: &str) {
+        module[id].name = module.symbols.intern(name);
+        module[id].storage = Storage::Private;
+        module[id].qualifiers = Qualifiers { flags: Flags::GENERATED, ..Qualifiers::default() };
+        module[id].written_length = None;
+        self.declarations.push(Item::Variable(id));
+        self.access[id.index()] = Some(Access::Static);
+        self.shared = true;
     }
 
     /// Adds a parameter to the entry point.
@@ -271,7 +284,7 @@ impl Entry {
         match port.carriage {
             _ if needs_static && is_arrayed => {
                 let what = format!("a computed index into `{}` in this stage", &module[module[id].source_name]);
-                return Err(model.lacks(module[id].span, &what, hachure_ir::Target::Vulkan));
+                return Err(model.lacks(module[id].span, &what, Target::Vulkan));
             }
             Carriage::Elements(count) if needs_static => {
                 let fields = fields_in(module, holder, port);
@@ -282,7 +295,7 @@ impl Entry {
                     Some(BuiltIn::TessLevelOuter) => "outerLevels",
                     _ => "innerLevels",
                 };
-                make_private(module, id, name);
+                self.make_private(module, id, name);
                 let variable = module.variable(id);
                 for index in 0..count {
                     let (target, value) = (semantics::element(module, &fields, index), module.part(variable, index));
@@ -313,7 +326,7 @@ impl Entry {
         if module.stage != Stage::TessControl && users.beside(None, id) {
             let name = module[field.name].to_owned();
             module[parameter].name = module.symbols.intern(&format!("{name}In"));
-            make_private(module, id, &name);
+            self.make_private(module, id, &name);
             let target = module.variable(id);
             self.prologue.push(module.statement(StmtKind::assign(target, value)));
         } else {
@@ -332,7 +345,7 @@ impl Entry {
             }
             _ => false,
         };
-        let is_declared = |item: &Item| matches!(item, Item::Variable(id) if module[*id].qualifiers.built_in.is_none());
+        let is_declared = |item: &Item| matches!(item, Item::Variable(id) if !module[module[*id].source_name].starts_with("gl_") && module[*id].qualifiers.built_in.is_none());
         let last = module.items.iter().rposition(|item| is_gone(module, item) && is_declared(item));
         let first_user = module.items.iter().position(|&item| match item {
             Item::Function(id) | Item::Prototype(id) => self.shared || id == self.function,
@@ -397,7 +410,7 @@ impl Entry {
 pub(super) fn element(module: &mut Module, array: ExprId, index: ExprId, port: Port) -> ExprId {
     let holder = match module.types.get(module.ty(array)) {
         Type::Native { element: Some(ty), .. } => {
-            module.native(NativeForm::Subscript, "", &[array, index], ty, hachure_ir::ExprFlags::empty())
+            module.native(NativeForm::Subscript, "", &[array, index], ty, ExprFlags::empty())
         }
         _ => module.index(array, index),
     };
@@ -428,11 +441,4 @@ fn has_fixed_indices(module: &Module, id: VariableId, count: u32) -> bool {
 
 fn fields_in(module: &mut Module, holder: ExprId, port: Port) -> Exprs {
     (port.first_field..port.first_field + port.field_count).map(|field| module.member(holder, field)).collect()
-}
-
-/// Turns a built-in into a static.
-fn make_private(module: &mut Module, id: VariableId, name: &str) {
-    module[id].name = module.symbols.intern(name);
-    module[id].storage = Storage::Private;
-    module[id].qualifiers = hachure_ir::Qualifiers { flags: Flags::GENERATED, ..Default::default() };
 }

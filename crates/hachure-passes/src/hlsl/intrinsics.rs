@@ -1,6 +1,6 @@
 //! Built-in functions that HLSL has in another form, or only from some model on.
 
-use hachure_ir::{
+use hachure_ir::{ExprKind, Interpolation, Module,
     BinaryOp, Editor, ExprFlags, ExprId, ExprList, Exprs, NativeForm, Op, Scalar, ShaderModel, Stage, Stages, StmtKind,
     Target, TypeId,
 };
@@ -77,7 +77,8 @@ pub(super) fn lower(editor: &mut Editor<'_>, code: &Code<'_>, expr: ExprId, op: 
         },
         // Before 5.1 an index into resources is constant, and so uniform.
         Op::NonUniform if model.0 < ShaderModel::V5_1 || !ty.is_scalar() => arguments[0],
-        Op::InterpolateAtOffset => {
+        Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset if is_flat(editor, arguments[0]) => arguments[0],
+Op::InterpolateAtOffset => {
             let sixteen = editor.float(16.0);
             let offset = editor.convert(arguments[1], Scalar::F32);
             let steps = editor.binary(BinaryOp::Multiply, offset, sixteen);
@@ -106,6 +107,18 @@ pub(super) fn lower(editor: &mut Editor<'_>, code: &Code<'_>, expr: ExprId, op: 
         _ if is_spelled_by_printer(op) => expr,
         _ => return Err(model.lacks(span, &named("this operation"), Target::Vulkan)),
     })
+}
+
+/// Whether `place` is part of an input that isn't interpolated, and that HLSL therefore won't evaluate anywhere else.
+fn is_flat(module: &Module, place: ExprId) -> bool {
+    match module[place].kind {
+        ExprKind::Member(base, index) => {
+            module.members(module.ty(base))[index as usize].qualifiers.interpolation == Some(Interpolation::Flat)
+                || is_flat(module, base)
+        }
+        ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => is_flat(module, base),
+        _ => false,
+    }
 }
 
 fn barrier(editor: &mut Editor<'_>, model: Model, expr: ExprId, op: Op) -> Result<ExprId> {
