@@ -1,7 +1,8 @@
 //! The expressions that HLSL spells in its own way.
 
 use hachure_ir::{
-    BinaryOp, Flags, Literal, Scalars, ExprFlags, ExprId, ExprKind, Letters, NativeForm, Op, Scalar, StructKind, Target, TypeId,
+    BinaryOp, ExprFlags, ExprId, ExprKind, Flags, Letters, Literal, NativeForm, Op, Scalar, Scalars, StructKind,
+    Target, TypeId,
 };
 use hachure_source::Span;
 
@@ -15,11 +16,11 @@ impl Hlsl<'_> {
         match node.kind {
             ExprKind::Variable(id) => self.name(module[id].name),
             ExprKind::Member(base, _) if self.is_buffer_object(base) => self.expression(base, context),
-// Such a row is a `float1`, which is no scalar to `&&` or to overloads.
-ExprKind::Index(base, _) if module.ty(base).is_matrix() && node.ty.is_scalar() => {
-    self.common_expression(expr, context);
-    self.push("[0]");
-}
+            // Such a row is a `float1`, which is no scalar to `&&` or to overloads.
+            ExprKind::Index(base, _) if module.ty(base).is_matrix() && node.ty.is_scalar() => {
+                self.common_expression(expr, context);
+                self.push("[0]");
+            }
             ExprKind::Swizzle(base, swizzle) if swizzle.letters == Letters::Texture => {
                 self.expression(base, Precedence::Postfix);
                 self.push(".");
@@ -43,7 +44,7 @@ ExprKind::Index(base, _) if module.ty(base).is_matrix() && node.ty.is_scalar() =
                 });
                 self.push(")");
             }
-            ExprKind::Call(function, arguments) => self.function_call(function, &module[arguments]),
+
             ExprKind::Intrinsic(op, arguments) => self.intrinsic(expr, op, &module[arguments], context),
             ExprKind::Native(NativeForm::Method, name, arguments) if module[name].ends_with("<>") => {
                 self.expression(module[arguments][0], Precedence::Postfix);
@@ -73,7 +74,10 @@ ExprKind::Index(base, _) if module.ty(base).is_matrix() && node.ty.is_scalar() =
     fn is_buffer_object(&self, expr: ExprId) -> bool {
         let module = self.module;
         !matches!(module[expr].kind, ExprKind::Variable(id) if module[id].is(Flags::ANONYMOUS))
-            && module.types.as_struct(module.ty(expr)).is_some_and(|id| matches!(module[id].kind, StructKind::Buffer(..)))
+            && module
+                .types
+                .as_struct(module.ty(expr))
+                .is_some_and(|id| matches!(module[id].kind, StructKind::Buffer(..)))
     }
 
     /// Writes `(type)value`, or `(type)0`.

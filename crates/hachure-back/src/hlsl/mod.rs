@@ -3,7 +3,7 @@
 mod attributes;
 mod declarations;
 mod expression;
-mod overloads;
+
 mod types;
 
 use std::ops::{Deref, DerefMut};
@@ -22,7 +22,7 @@ use crate::{
 /// Prints a module that has been lowered for `target`.
 pub fn print(module: &Module, target: Target, options: &PrintOptions<'_>) -> Result<String> {
     let model = if let Target::Hlsl(model) = target { model } else { ShaderModel::V6_8 };
-    let mut printer = Hlsl { writer: Writer::new(module, options, FileNames::Quoted), model, array_results: vec![], overloads: vec![] };
+    let mut printer = Hlsl { writer: Writer::new(module, options, FileNames::Quoted), model, array_results: vec![] };
     module.items.iter().for_each(|&item| printer.item(item));
     printer.writer.finish()
 }
@@ -32,8 +32,6 @@ struct Hlsl<'m> {
     model: ShaderModel,
     /// The array types that functions return, each with the name that a `typedef` has given it.
     array_results: Vec<(TypeId, String)>,
-    /// Empty until a call needs it.
-    overloads: overloads::Overloads,
 }
 
 impl<'m> Deref for Hlsl<'m> {

@@ -1,8 +1,8 @@
 //! Structs and arrays as values. HLSL constructs them only in initializers, and has no `?:` for them.
 
 use hachure_ir::{
-    Direction, Editor, ExprId, ExprKind, ExprList, Exprs, Function, FunctionId, FunctionKind, Item, StmtKind, Storage,
-    StructId, Target, TypeId,
+    Direction, Editor, ExprId, ExprKind, Exprs, Function, FunctionId, FunctionKind, Item, StmtKind, Storage, StructId,
+    Target, TypeId,
 };
 use hachure_source::Result;
 
@@ -50,7 +50,7 @@ impl Code<'_> {
                 }
                 let constructor = self.constructor(editor, id, ty);
                 let call = editor.add(ExprKind::Call(constructor, list), ty);
-                Ok(self.lists_to_values(editor, call, list))
+                Ok(self.call(editor, call, constructor, list))
             }
             _ => Ok(expr),
         }
@@ -82,16 +82,6 @@ impl Code<'_> {
     pub(super) fn list_to_value(&self, editor: &mut Editor<'_>, value: ExprId) -> ExprId {
         let is_list = !editor.ty(value).is_numeric() && matches!(editor[value].kind, ExprKind::Construct(_));
         if is_list && editor.function.is_some() { editor.capture(value) } else { value }
-    }
-
-    /// Puts those arguments of a call that are lists in temporaries.
-    pub(super) fn lists_to_values(&self, editor: &mut Editor<'_>, call: ExprId, list: ExprList) -> ExprId {
-        let ExprKind::Call(function, _) = editor[call].kind else { return call };
-        if editor[list].iter().all(|&argument| editor.ty(argument).is_numeric()) {
-            return call;
-        }
-        let arguments: Exprs = editor.arguments(list).into_iter().map(|it| self.list_to_value(editor, it)).collect();
-        if arguments[..] == editor[list] { call } else { editor.call(function, &arguments) }
     }
 
     /// The value of a constant that has no place for the statements that it would need.

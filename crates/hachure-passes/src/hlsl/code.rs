@@ -1,12 +1,12 @@
 //! The one walk over the code, which hands each construct that HLSL says differently to the file that knows it.
 
 use hachure_ir::{
-    BinaryOp, Editor, ExprId, ExprKind, Exprs, FunctionId, Op, Rewrite, Scalar, Scalars, ShaderModel, Stmt, StmtKind, Target,
-    TextureOp, TypeId, intrinsic::Traits,
+    AssignStyle, BinaryOp, Editor, ExprId, ExprKind, ExprList, Exprs, FunctionId, Op, Rewrite, Scalar, Scalars,
+    ShaderModel, Stmt, StmtKind, Storage, Swizzle, Target, TextureOp, TypeId, intrinsic::Traits,
 };
 use hachure_source::Result;
 
-use super::{Model, arguments, control, entry, entry::Entry, intrinsics, memory, textures, users::Users};
+use super::{Model, arguments, control, entry, entry::Entry, intrinsics, literals, memory, textures, users::Users};
 
 pub(super) struct Code<'a> {
     pub(super) model: Model,
@@ -16,6 +16,7 @@ pub(super) struct Code<'a> {
     pub(super) initializer: Option<ExprId>,
     /// The function that constructs each struct, by its index.
     pub(super) constructors: Vec<Option<FunctionId>>,
+    overloads: literals::Overloads,
 }
 
 impl Rewrite for Code<'_> {
@@ -30,7 +31,7 @@ impl Rewrite for Code<'_> {
             ExprKind::Index(base, index) => match self.entry.arrayed(editor, base) {
                 Some((array, port)) => {
                     let index = editor.visit(self, index)?;
-let index = as_unsigned(editor, index).unwrap_or(index);
+                    let index = as_unsigned(editor, index).unwrap_or(index);
                     Ok(Some(entry::element(editor, array, index, port)))
                 }
                 None => Ok(None),
@@ -47,7 +48,7 @@ let index = as_unsigned(editor, index).unwrap_or(index);
             ExprKind::Swizzle(base, swizzle) => Ok(narrow(editor, expr, base, swizzle)),
             ExprKind::Convert(value) if ty == TypeId::UINT => Ok(as_unsigned(editor, value).unwrap_or(expr)),
             ExprKind::Index(base, index) if as_unsigned(editor, index).is_some() => {
-let index = as_unsigned(editor, index).unwrap_or(index);
+                let index = as_unsigned(editor, index).unwrap_or(index);
                 let expr = editor.index(base, index);
                 self.expression(editor, expr)
             }
@@ -62,7 +63,7 @@ let index = as_unsigned(editor, index).unwrap_or(index);
             ExprKind::Length(array) => memory::length(editor, self.model, array),
             ExprKind::Intrinsic(op, arguments) => intrinsics::lower(editor, self, expr, op, arguments),
             ExprKind::Texture(..) => textures::lower(editor, self.model, expr),
-            ExprKind::Call(_, list) => Ok(self.lists_to_values(editor, expr, list)),
+            ExprKind::Call(function, list) => Ok(self.call(editor, expr, function, list)),
             _ => Ok(expr),
         }
     }
@@ -96,11 +97,18 @@ let index = as_unsigned(editor, index).unwrap_or(index);
             // What is left of an operation that became statements.
             StmtKind::Evaluate(expr) if !editor[expr].has_effects() => {}
             StmtKind::Switch { .. } => control::switch(editor, statement),
-            StmtKind::Assign { mut target, value, style } => {
- let mut value = self.list_to_value(editor, value);
- if let ExprKind::Convert(field) = editor[target].kind {
-    (target, value) = (field, as_unsigned(editor, value).unwrap_or_else(|| editor.convert_implicitly(value, Scalar::U32)));
- }
+            StmtKind::Assign { mut target, value, mut style } => {
+                let mut value = self.list_to_value(editor, value);
+                if let ExprKind::Convert(field) = editor[target].kind {
+                    (target, value) = (
+                        field,
+                        as_unsigned(editor, value).unwrap_or_else(|| editor.convert_implicitly(value, Scalar::U32)),
+                    );
+                }
+                // DXC's SPIR-V breaks on `v.zx++`.
+                if style != AssignStyle::Plain && !editor.ty(target).is_scalar() {
+                    style = AssignStyle::Compound;
+                }
                 statement.kind = StmtKind::Assign { target, value, style };
                 if self.model.0 < ShaderModel::V6_0 {
                     control::store(editor, statement);
@@ -118,11 +126,31 @@ let index = as_unsigned(editor, index).unwrap_or(index);
     }
 }
 
-impl Code<'_> {
+impl<'a> Code<'a> {
+    pub(super) fn new(model: Model, entry: &'a Entry, users: &'a Users) -> Self {
+        Self { model, entry, users, initializer: None, constructors: Vec::new(), overloads: Default::default() }
+    }
+
+    /// Makes the arguments of a call fit to be passed: no lists, and no literals that leave the overload in doubt.
+    pub(super) fn call(
+        &mut self,
+        editor: &mut Editor<'_>,
+        call: ExprId,
+        function: FunctionId,
+        list: ExprList,
+    ) -> ExprId {
+        let mut arguments = editor.arguments(list);
+        for argument in &mut arguments {
+            let value = self.list_to_value(editor, *argument);
+            *argument = self.overloads.argument(editor, function, value);
+        }
+        if arguments[..] == editor[list] { call } else { editor.call(function, &arguments) }
+    }
+
     /// The values of all the vertices, if `expr` is an arrayed input.
     fn whole_array(&self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
         let Some((array, port)) = self.entry.arrayed(editor, expr) else { return Ok(None) };
-        if editor[port.variable].storage == hachure_ir::Storage::Output {
+        if editor[port.variable].storage == Storage::Output {
             return Err(self.model.lacks(editor.span, "the outputs of all vertices as one array", Target::Vulkan));
         }
         let (ty, last) = (editor.ty(expr), super::stages::input_vertices(editor) - 1);
@@ -147,7 +175,7 @@ fn as_unsigned(editor: &Editor<'_>, value: ExprId) -> Option<ExprId> {
 }
 
 /// Undoes the widening of a texel or system value, where a swizzle picks only what was there before.
-fn narrow(editor: &mut Editor<'_>, expr: ExprId, base: ExprId, swizzle: hachure_ir::Swizzle) -> ExprId {
+fn narrow(editor: &mut Editor<'_>, expr: ExprId, base: ExprId, swizzle: Swizzle) -> ExprId {
     let ExprKind::Construct(parts) = editor[base].kind else { return expr };
     let (picked, first) = (swizzle.components(), editor[parts][0]);
     let size = editor.ty(first).rows();
@@ -166,26 +194,10 @@ fn operator(editor: &mut Editor<'_>, expr: ExprId, op: BinaryOp, left: ExprId, r
     if matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) && editor.ty(right).is_of(Scalars::UNSIGNED) {
         // An unsigned count would make an unsigned value of a literal, and in FXC of anything.
         let count = editor.convert(right, scalar);
-        return editor.binary(op, left, count);
+        let shift = editor.binary(op, left, count);
+        return literals::wrapping(editor, shift, op, left, count);
     }
-    if editor[expr].is_constant() && wide_value(editor, expr).is_some_and(|value| i32::try_from(value).is_err()) {
-        return editor.fold(expr).unwrap_or(expr);
-    }
-    expr
-}
-
-/// What HLSL makes of arithmetic on `int` literals, which it does in 64 bits.
-fn wide_value(editor: &Editor<'_>, expr: ExprId) -> Option<i64> {
-    let operand = |operand: ExprId| editor.evaluate_integer(operand);
-    let ExprKind::Binary(op, left, right) = editor[expr].kind else { return None };
-    match op {
-        _ if editor.ty(expr) != TypeId::INT => None,
-        BinaryOp::Add => Some(operand(left)? + operand(right)?),
-        BinaryOp::Subtract => Some(operand(left)? - operand(right)?),
-        BinaryOp::Multiply => Some(operand(left)? * operand(right)?),
-        BinaryOp::ShiftLeft => Some(operand(left)? << (operand(right)? & 31)),
-        _ => None,
-    }
+    literals::wrapping(editor, expr, op, left, right)
 }
 
 /// Whether `op` takes its arguments as HLSL's function of that name does.

@@ -33,6 +33,7 @@ pub(super) fn complete_returns(module: &mut Module) {
 /// Emits a `switch` in which no case falls into the next, shares a variable with it, or holds a `continue`.
 pub(super) fn switch(editor: &mut Editor<'_>, statement: Stmt) {
     let StmtKind::Switch { mut selector, mut cases, hint } = statement.kind else { return editor.push(statement) };
+    selector = super::literals::typed(editor, selector);
     hoist_shared_locals(editor, &mut cases);
 
     let mut continuing = None;

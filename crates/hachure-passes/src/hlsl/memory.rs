@@ -6,7 +6,7 @@ use hachure_ir::{
 };
 use hachure_source::Result;
 
-use super::{Model, code::Code, intrinsics::act, textures};
+use super::{Model, code::Code, intrinsics::act, literals, textures};
 
 /// A value at a byte offset in a byte-address buffer.
 #[derive(Clone, Copy)]
@@ -134,10 +134,8 @@ pub(super) fn atomic(
     for operand in operands {
         let operand = editor.visit(code, operand)?;
         // A buffer has no type of its own, so the operand's says whether a comparison is signed.
-        let is_untyped = form == NativeForm::Method && matches!(op, Min | Max) && editor[operand].is_constant();
-        let typed =
-            |editor: &mut Editor<'_>| editor.native(NativeForm::Function, "int", &[operand], ty, ExprFlags::empty());
-        arguments.push(if is_untyped && ty == TypeId::INT { typed(editor) } else { operand });
+        let compares = form == NativeForm::Method && matches!(op, Min | Max);
+        arguments.push(if compares { literals::typed(editor, operand) } else { operand });
     }
 
     let mut name = String::from("Interlocked");

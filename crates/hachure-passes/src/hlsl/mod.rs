@@ -12,6 +12,7 @@ mod hand_down;
 mod hull;
 mod images;
 mod intrinsics;
+mod literals;
 mod memory;
 mod overloads;
 mod rays;
@@ -58,7 +59,7 @@ fn entry_and_code(lowering: &mut Lowering<'_>) -> Result<()> {
 
     let users = users::Users::of(module);
     let mut entry = entry::Entry::new(module, model, function, &users, lowering.warnings)?;
-    module.rewrite(&mut code::Code { model, entry: &entry, users: &users, initializer: None, constructors: vec![] })?;
+    module.rewrite(&mut code::Code::new(model, &entry, &users))?;
     entry.finish(module);
     hand_down::run(module, function, &entry.handed_down)?;
     if let Some(phases) = phases {
