@@ -54,7 +54,7 @@ fn constant_buffer(module: &Module, id: VariableId) -> Option<StructId> {
 }
 
 /// Declares the `cbuffer` for `buffer`, or for one element of it.
-pub(super) fn cbuffer(module: &mut Module, buffer: VariableId, block: StructId, element: Option<u32>) -> VariableId {
+fn cbuffer(module: &mut Module, buffer: VariableId, block: StructId, element: Option<u32>) -> VariableId {
     let mut variable = module[buffer].clone();
     let (mut name, mut own) = match variable.origin {
         Some(Origin::Repacked(_)) => (module[block].name, variable.name),

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use hachure_ir::{
-    BinaryOp, BufferForm, Editor, ExprId, ExprKind, Item, Member, Module, Op, Origin, Packing, Qualifiers, Rewrite,
-    Stmt, StmtKind, Storage, StructKind, Target, Type, TypeId, UnaryOp, VariableId,
+    BinaryOp, BindingClass, BufferForm, Editor, ExprId, ExprKind, Item, Member, Module, Op, Origin, Packing,
+    Qualifiers, Rewrite, Stmt, StmtKind, Storage, StructKind, Target, Type, TypeId, UnaryOp, VariableId,
 };
 use hachure_source::Result;
 
@@ -65,7 +65,7 @@ fn gather_atomic_counters(module: &mut Module) {
         }
         let block = loose::gather(module, &counters, &format!("Counters{binding}"), Packing::Std430, Storage::Buffer);
         module[block].qualifiers.binding = Some(binding);
-        module[block].qualifiers.binding_class = hachure_ir::BindingClass::OpenGl;
+        module[block].qualifiers.binding_class = BindingClass::OpenGl;
     }
 }
 

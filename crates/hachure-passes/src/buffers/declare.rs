@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use hachure_ir::{
-    ArraySize, BufferAccess, BufferForm, Flags, Member, Module, Origin, Packing, Scalars, ShaderModel, Storage,
+    Api, ArraySize, BufferAccess, BufferForm, Flags, Member, Module, Origin, Packing, Scalars, ShaderModel, Storage,
     StructId, StructKind, Target, Type, TypeId, Variable, VariableId,
 };
 use hachure_source::Symbol;
@@ -71,7 +71,7 @@ impl Source {
                 && matches!(self.packing, Packing::Cbuffer | Packing::Structured)
                 && (self.form != BufferForm::Members || variable.is(Flags::ANONYMOUS));
         };
-        let is_opengl = dialect.api == hachure_ir::Api::OpenGl;
+        let is_opengl = dialect.api == Api::OpenGl;
         let has_packing = match self.packing {
             Packing::Std140 => true,
             Packing::Std430 => !is_opengl || variable.storage == Storage::Buffer,
@@ -199,7 +199,7 @@ impl Source {
         fitter: &mut Fitter,
         contents: &mut Option<StructId>,
     ) -> Plan {
-        let (block_name, instance) = (module[self.block].name, self.instance(module));
+        let (block_name, mut instance) = (module[self.block].name, self.instance(module));
         let fitted = fitter.fit_block(module, self.block, Packing::Cbuffer, instance.is_none());
         let (mut members, mut shape) = (fitted.members, Shape::Struct(fitted.fields.into()));
         if let Some(instance) = instance.filter(|_| self.form == BufferForm::Members) {
@@ -209,6 +209,10 @@ impl Source {
             (members, shape) = (vec![Member::new(instance, ty, module.span)], Shape::Wrapped(Rc::new(shape)));
             *contents = Some(id);
         }
+        // Without `ConstantBuffer`, the struct is the one member of a `cbuffer`. Arrays have a pass of their own.
+        instance.take_if(|_| {
+            contents.is_some() && model < ShaderModel::V5_1 && module.types.as_array(module[self.variable].ty).is_none()
+        });
         let form = if instance.is_some() { BufferForm::Constant } else { BufferForm::Members };
         Plan {
             kind: StructKind::Buffer(Packing::Cbuffer, form),

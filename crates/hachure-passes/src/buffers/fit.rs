@@ -45,8 +45,19 @@ pub enum Field {
 pub struct Fitted {
     pub members: Vec<Member>,
     pub fields: Vec<Field>,
-    /// Whether they differ from the source's in nothing that a struct could say.
-    pub is_same: bool,
+}
+
+impl Fitted {
+    /// Whether the members differ from `originals` in nothing that a struct could say.
+    fn matches(&self, originals: &[Member]) -> bool {
+        let key = |member: &Member| {
+            let Qualifiers { offset, align, matrix_order, .. } = member.qualifiers;
+            (member.ty, offset, align, matrix_order.unwrap_or(MatrixOrder::ColumnMajor))
+        };
+        let has_stayed =
+            |(at, field): (usize, &Field)| matches!(*field, Field::Typed(index, _) if index as usize == at);
+        self.fields.iter().enumerate().all(has_stayed) && self.members.iter().map(key).eq(originals.iter().map(key))
+    }
 }
 
 /// What the surroundings ask of a type.
@@ -122,12 +133,9 @@ impl Fitter {
         match module.types.get(ty) {
             _ if self.is_naga() && ty.is_of(Scalars::BOOL) => None,
             _ if ty.is_matrix() => {
+                let version = self.target.dialect().map_or(GlslVersion::desktop(460), |dialect| dialect.version);
                 let fits = source.order == target.order
-                    && (self.is_hlsl()
-                        || !downlevel::lacks_matrix(
-                            ty,
-                            self.target.dialect().map_or(GlslVersion::desktop(460), |it| it.version),
-                        ))
+                    && (self.is_hlsl() || !downlevel::lacks_matrix(ty, version))
                     && module.layout(ty, source).matrix_stride == module.layout(ty, target).matrix_stride;
                 fits.then_some((ty, Shape::Same))
             }
@@ -141,6 +149,7 @@ impl Fitter {
                 if stride.is_some_and(|stride| stride != natural) || self.keeps_to_rows && natural % ROW != 0 {
                     return None;
                 }
+
                 Some(match shape {
                     Shape::Same => (ty, shape),
                     _ => (module.types.intern(Type::Array(stored, size)), Shape::Array(Rc::new(shape))),
@@ -149,7 +158,7 @@ impl Fitter {
             Type::Struct(id) => {
                 let rows = self.keeps_to_rows.then(|| align_up(module.layout(ty, source).size, ROW));
                 let fitted = self.fit_members(module, id, source, Room { stride: room.stride.or(rows), ..room }, false);
-                Some(if fitted.is_same {
+                Some(if fitted.matches(&module[id].members) {
                     (ty, Shape::Same)
                 } else {
                     (self.mirror(module, id, fitted.members), Shape::Struct(fitted.fields.into()))
@@ -211,6 +220,46 @@ impl Fitter {
         })
     }
 
+    /// Divides the bytes of `originals`, in the order that `sorted` has them, into pieces that don't overlap.
+    fn divide(
+        &mut self,
+        module: &mut Module,
+        originals: &[Member],
+        sorted: &[(usize, Placed)],
+        room: Room,
+        has_offsets: bool,
+    ) -> Vec<Piece> {
+        let has_rows = self.has_rows();
+        let as_words =
+            |bytes: Range<u32>| if has_rows { bytes.start / ROW * ROW..align_up(bytes.end, ROW) } else { bytes };
+        let mut pieces: Vec<Piece> = Vec::with_capacity(sorted.len());
+        for (position, &(at, placed)) in sorted.iter().enumerate() {
+            let next = sorted.get(position + 1).map(|&(_, next)| next);
+            let mut typed =
+                self.fit_member(module, &originals[at], placed, next.map_or(u32::MAX, |it| it.offset), room);
+            if let Some(((member, _, layout), next)) = typed.as_ref().zip(next)
+                && self.packing == Packing::Cbuffer
+                && ends_in_row_major(module, member)
+            {
+                // Neither the next member nor padding may go in what is left of the row.
+                let end = placed.offset.saturating_add(layout.size);
+                let row_end = align_up(end, ROW);
+                let is_skipped = has_offsets || next.offset == row_end && next.layout.size > row_end - end;
+                typed.take_if(|_| end < row_end && (next.offset < row_end || !is_skipped));
+            }
+            let bytes = placed.offset..if is_unbounded(module, &originals[at]) { u32::MAX } else { placed.end() };
+            let bytes = if typed.is_some() { bytes } else { as_words(bytes) };
+            let mut piece = Piece { bytes, held: position..position + 1, typed };
+            // Words take in whatever shares a row with them.
+            while let Some(earlier) = pieces.pop_if(|earlier| earlier.bytes.end > piece.bytes.start) {
+                let bytes = earlier.bytes.start.min(piece.bytes.start)..earlier.bytes.end.max(piece.bytes.end);
+                piece = Piece { bytes: as_words(bytes), held: earlier.held.start..piece.held.end, typed: None };
+            }
+            pieces.push(piece);
+        }
+        pieces
+    }
+
     fn fit_members(
         &mut self,
         module: &mut Module,
@@ -220,62 +269,25 @@ impl Fitter {
         has_offsets: bool,
     ) -> Fitted {
         let originals = module[id].members.clone();
-        let is_unbounded = |module: &Module, at: usize| {
-            matches!(module.types.as_array(originals[at].ty), Some((_, ArraySize::Runtime)))
-        };
         let placed = module.place_members(&originals, source).enumerate();
         let mut sorted: SmallVec<[_; 8]> =
-            placed.filter(|&(at, it)| it.layout.size > 0 || is_unbounded(module, at)).collect();
+            placed.filter(|&(at, it)| it.layout.size > 0 || is_unbounded(module, &originals[at])).collect();
         sorted.sort_by_key(|(_, placed)| placed.offset);
-
-        let as_words = |bytes: Range<u32>, has_rows: bool| {
-            if has_rows { bytes.start / ROW * ROW..align_up(bytes.end, ROW) } else { bytes }
-        };
-        let mut pieces: Vec<Piece> = Vec::with_capacity(sorted.len());
-        for (position, &(at, placed)) in sorted.iter().enumerate() {
-            let next = sorted.get(position + 1).map_or(u32::MAX, |(_, next)| next.offset);
-            let mut typed = self.fit_member(module, &originals[at], placed, next, room);
-            if let (Some((member, _, layout)), Some(&(_, following))) = (&typed, sorted.get(position + 1))
-                && self.packing == Packing::Cbuffer
-                && ends_in_row_major(module, member)
-            {
-                let end = placed.offset.saturating_add(layout.size);
-                let row_end = align_up(end, ROW);
-                let is_skipped = has_offsets || next == row_end && following.layout.size > row_end - end;
-                typed.take_if(|_| end < row_end && (next < row_end || !is_skipped));
-            }
-            let bytes = placed.offset..if is_unbounded(module, at) { u32::MAX } else { placed.end() };
-            let bytes = as_words(bytes, typed.is_none() && self.has_rows());
-            let mut piece = Piece { bytes, held: position..position + 1, typed };
-            // Words take in whatever shares a row with them.
-            while let Some(earlier) = pieces.pop_if(|earlier| earlier.bytes.end > piece.bytes.start) {
-                let bytes = earlier.bytes.start.min(piece.bytes.start)..earlier.bytes.end.max(piece.bytes.end);
-                piece = Piece {
-                    bytes: as_words(bytes, self.has_rows()),
-                    held: earlier.held.start..piece.held.end,
-                    typed: None,
-                };
-            }
-            pieces.push(piece);
-        }
-
+        let pieces = self.divide(module, &originals, &sorted, room, has_offsets);
         let rules = self.rules(room);
-        let mut fitted = Fitted {
-            members: Vec::with_capacity(pieces.len()),
-            fields: vec![Field::Absent; originals.len()],
-            is_same: true,
-        };
+        let mut fitted =
+            Fitted { members: Vec::with_capacity(pieces.len()), fields: vec![Field::Absent; originals.len()] };
         let (mut cursor, mut offsets, mut states_offsets) = (0, SmallVec::<[u32; 8]>::new(), false);
         for Piece { bytes, held, typed } in pieces {
             let held = &sorted[held];
-            let (mut member, shape, layout) = typed.map_or_else(
-                || {
+            let (mut member, shape, layout) = match typed {
+                Some((member, shape, layout)) => (member, Some(shape), layout),
+                None => {
                     let member = self.words(module, held.iter().map(|&(at, _)| &originals[at]), bytes.clone());
                     let layout = module.layout(member.ty, rules);
                     (member, None, layout)
-                },
-                |(member, shape, layout)| (member, Some(shape), layout),
-            );
+                }
+            };
             if has_offsets && rules.place(cursor, layout) != bytes.start {
                 (member.qualifiers.offset, states_offsets) = (Some(bytes.start), true);
             } else {
@@ -305,17 +317,10 @@ impl Fitter {
             self.pad(module, &mut fitted.members, &last, cursor..stride, padded);
         }
         avoid_names(module, &mut fitted.members, &originals);
-        let order = |member: &Member| member.qualifiers.matrix_order.unwrap_or(MatrixOrder::ColumnMajor);
-        fitted.is_same = fitted.members.len() == originals.len()
-            && fitted.fields.iter().zip(&originals).enumerate().all(|(at, (field, original))| {
-                matches!(*field, Field::Typed(index, Shape::Same) if index as usize == at)
-                    && original.qualifiers.offset.or(original.qualifiers.align).is_none()
-                    && order(original) == order(&fitted.members[at])
-            });
         fitted
     }
 
-    /// A member of plain words for `bytes`, named after those that it holds.
+    /// A member of plain words for `bytes`, named after the first and the last that it holds.
     fn words<'a>(&mut self, module: &mut Module, held: impl Iterator<Item = &'a Member>, bytes: Range<u32>) -> Member {
         self.has_words = true;
         let held: SmallVec<[&Member; 4]> = held.collect();
@@ -335,8 +340,8 @@ impl Fitter {
             count => module.types.array(element, count),
         };
         let mut name = held[0].name;
-        for other in &held[1..] {
-            let suffix = module[other.name].to_owned();
+        if let [_, .., last] = held[..] {
+            let suffix = module[last.name].to_owned();
             name = suffixed(module, name, &suffix);
         }
         let mut flags = held.iter().fold(Flags::MEMORY, |flags, member| flags & member.qualifiers.flags);
@@ -373,6 +378,10 @@ impl Fitter {
             cursor += size * count;
         }
     }
+}
+
+fn is_unbounded(module: &Module, member: &Member) -> bool {
+    matches!(module.types.as_array(member.ty), Some((_, ArraySize::Runtime)))
 }
 
 /// Renames the members that were made up, where the source has their names already.

@@ -2,8 +2,8 @@
 
 use hachure_ir::{
     BinaryOp, Constructs, Editor, ExprId, ExprKind, Exprs, Item, Loop, LoopKind, MatrixOrder, Module, Op, Packing,
-    Rewrite, ShaderModel, Stmt, StmtKind, StructId, StructKind, Target, Type, TypeId, VariableId, intrinsic::Traits,
-    layout::Rules,
+    Rewrite, Scalars, ShaderModel, Stmt, StmtKind, StructId, StructKind, Target, Type, TypeId, VariableId,
+    intrinsic::Traits, layout::Rules,
 };
 use hachure_source::{Result, bail};
 use smallvec::SmallVec;
@@ -192,7 +192,7 @@ impl Repack {
                 "the target holds this buffer as `{stored}`s, and has no atomic for a `{ty}` among them"
             );
         }
-        let is_float_sum = op == Op::AtomicAdd && place.ty.is_of(hachure_ir::Scalars::FLOATS);
+        let is_float_sum = op == Op::AtomicAdd && place.ty.is_of(Scalars::FLOATS);
         let before = if is_float_sum || matches!(op, Op::AtomicMin | Op::AtomicMax) {
             exchange_until_unchanged(editor, op, word, arguments[1])?
         } else {

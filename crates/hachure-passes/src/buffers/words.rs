@@ -178,20 +178,20 @@ impl Address {
         }
     }
 
-    /// A vector of the memory's scalars at up to four offsets. Those that share a row are one swizzle.
+    /// A vector of the memory's scalars at up to four offsets.
+    ///
+    /// Only the start of a row is a swizzle: Mesa forgets any other when the result, or a copy of it, is indexed.
     fn gather(&self, module: &mut Module, offsets: &[u32]) -> ExprId {
-        let has_known_rows = self.word_type(module).is_vector() && self.known_part(0, 4, ROW).is_some();
-        let row = |extra: u32| self.constant.wrapping_add(extra) / ROW;
-        let run = |run: &[u32]| {
-            if !has_known_rows {
-                return self.word(module, run[0]);
-            }
-            let picks: SmallVec<[u8; 4]> = run.iter().filter_map(|&extra| self.known_part(extra, 4, ROW)).collect();
-            let row = self.row(module, run[0]);
-            if picks[..] == [0, 1, 2, 3] { row } else { module.swizzle(row, Swizzle::new(&picks)) }
-        };
-        let parts: Exprs = offsets.chunk_by(|&a, &b| has_known_rows && row(a) == row(b)).map(run).collect();
-        module.concatenate(&parts)
+        let is_next = |(at, &extra): (usize, &u32)| extra == offsets[0] + 4 * at as u32;
+        if self.word_type(module).is_vector()
+            && self.known_part(offsets[0], 4, ROW) == Some(0)
+            && offsets.iter().enumerate().all(is_next)
+        {
+            let row = self.row(module, offsets[0]);
+            return module.components(row, 0, offsets.len() as u8);
+        }
+        let words: Exprs = offsets.iter().map(|&extra| self.word(module, extra)).collect();
+        module.concatenate(&words)
     }
 
     /// The scalar or vector that is here as a place of its own type, if there is one.

@@ -1,6 +1,6 @@
 //! Gives each resource a slot that no other has.
 //!
-//! Resources claim slots in four rounds, each in the order of declaration: those in the host's map; those whose binding
+//! Resources claim slots in rounds, each in the order of declaration: those in the host's map; those whose binding
 //! is already in the target's terms; those whose number is still free there; and the rest, which take the lowest that is.
 
 use std::ops::Range;
@@ -226,6 +226,14 @@ impl Taken {
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let mut claims: SmallVec<[Claim; 8]> = lowering.module.globals().filter_map(|id| Claim::of(lowering, id)).collect();
+    // The `cbuffer`s that stand for one array have one entry in the map, and take the registers from there on.
+    for at in 1..claims.len() {
+        let origin =
+            |at: usize| lowering.module[claims[at].variable].origin.filter(|it| matches!(it, Origin::Repacked(_)));
+        if claims[at].round == Round::Mapped && origin(at).is_some() && origin(at) == origin(at - 1) {
+            claims[at].slot.binding = claims[at - 1].slot.binding.saturating_add(1);
+        }
+    }
     let mut taken = Taken::default();
     for round in [Round::Mapped, Round::Native, Round::Wished, Round::Free, Round::Unbounded] {
         for claim in claims.iter_mut().filter(|claim| claim.round == round) {

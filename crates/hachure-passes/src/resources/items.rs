@@ -2,7 +2,7 @@
 
 use std::{mem, ops::Range};
 
-use hachure_ir::{ExprId, ExprKind, Item, Module, Op, Storage, VariableId};
+use hachure_ir::{ExprId, ExprKind, Exprs, Item, Module, Op, Storage, VariableId};
 
 /// Moves the structs, constants and resources in `range` above the code there, which they never depend on.
 pub fn hoist_declarations(module: &mut Module, range: Range<usize>) {
@@ -39,8 +39,8 @@ pub fn expand(module: &mut Module, mut expand: impl FnMut(&Module, Item, &mut Ve
 }
 
 /// The variable that `resource` is, or is an element of, and the indices that lead there.
-pub fn subscripts(module: &Module, mut resource: ExprId) -> Option<(VariableId, hachure_ir::Exprs)> {
-    let mut indices = hachure_ir::Exprs::new();
+pub fn subscripts(module: &Module, mut resource: ExprId) -> Option<(VariableId, Exprs)> {
+    let mut indices = Exprs::new();
     loop {
         resource = match module[resource].kind {
             ExprKind::Variable(id) => return Some((id, indices)),

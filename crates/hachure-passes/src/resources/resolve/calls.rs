@@ -176,7 +176,8 @@ impl Resolver {
                     handles.push(editor.variable(resource));
                 } else if let Some(&handle) = passed.next() {
                     handles.push(handle::map_indices(editor, handle, &mut |module, index| {
-                        let name = suffixed(module, name, "index");
+                        let name =
+                            suffixed(module, name, if module.ty(index) == TypeId::BOOL { "choice" } else { "index" });
                         let index = module.generate(name, module.ty(index), Storage::Parameter(Direction::In));
                         parameters.push(index);
                         module.variable(index)
