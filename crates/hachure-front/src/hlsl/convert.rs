@@ -114,6 +114,9 @@ impl Parser<'_> {
         if let Some((BufferForm::Constant | BufferForm::TextureBuffer, contents)) = self.as_buffer(from.id) {
             return Some(self.conversion_cost(contents, to)? + Step::Reshape.cost());
         }
+        if self.is_taken_from_heap(from, to) {
+            return Some(Step::OtherKind.cost());
+        }
         if let Some(levels) = self.levels_to_base(from.id, to.id) {
             return Some(levels * Step::Promotion.cost());
         }
@@ -167,7 +170,7 @@ impl Parser<'_> {
         let (from, counts) = (value.ty, (self.scalar_count(value.ty.id), self.scalar_count(to.id)));
         let allowed = match (from.id.is_numeric(), to.id.is_numeric()) {
             _ if to.id == TypeId::VOID => return Ok(self.nothing()),
-            _ if from.id == to.id => true,
+            _ if from.id == to.id || self.is_taken_from_heap(from, to) => true,
             _ if from.id == TypeId::VOID || self.is_unsized(to.id) => false,
             (true, true) => shape_cost(from, to).is_some(),
             (true, false) if counts.0 == 1 => self.user_struct(to.id).is_some() || !self.module.is_opaque(to.id),
@@ -199,6 +202,8 @@ impl Parser<'_> {
     fn change_type(&mut self, value: Value, to: Ty, spelling: ExprFlags) -> Result<Value> {
         if value.ty.id == to.id {
             return Ok(Value { ty: to, ..value });
+        } else if self.is_taken_from_heap(value.ty, to) {
+            return self.take_from_heap(value.expr, to);
         }
         let mut value = self.contents(value);
         if let Some(levels) = self.levels_to_base(value.ty.id, to.id) {

@@ -169,7 +169,7 @@ impl Parser<'_> {
         self.declare(declarator.name, declarator.span, Binding::Variable(id, declarator.ty))
     }
 
-    fn add_resource(&mut self, declarator: &Declarator) -> Result<VariableId> {
+    pub(super) fn add_resource(&mut self, declarator: &Declarator) -> Result<VariableId> {
         let innermost = self.module.types.innermost(declarator.ty.id);
         let id = self.add_variable(declarator, self.resource_storage(innermost, &declarator.notes));
         self.core.module[id].name = self.output_name(declarator.name);

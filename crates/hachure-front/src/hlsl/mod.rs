@@ -154,6 +154,7 @@ impl<'a> Parser<'a> {
         self.make_entry_point()?;
         self.place_start_up_code();
         self.finish_carriers()?;
+        self.finish_heaps();
         self.finish_blocks()?;
         self.prune()
     }

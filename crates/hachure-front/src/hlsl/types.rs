@@ -27,6 +27,8 @@ pub enum Flavor {
     Enum(SpaceId),
     /// A `RayQuery` with these flags.
     Query(u32),
+    /// An entry of a descriptor heap, which converts to any resource.
+    Descriptor,
     /// The scalar itself.
     #[default]
     Plain,
@@ -118,7 +120,8 @@ impl Ty {
 
     /// The type of a variable that holds such a value.
     pub fn settled(self) -> Self {
-        let flavor = if self.flavor == Flavor::Literal { Flavor::Plain } else { self.flavor };
+        let flavor =
+            if matches!(self.flavor, Flavor::Literal | Flavor::Descriptor) { Flavor::Plain } else { self.flavor };
         Self { id: self.id, flavor, traits: self.traits - Traits::CONST }
     }
 

@@ -61,6 +61,17 @@ static FUNCTIONS: WordTable<Function, 256> = {
     ])
 };
 
+/// The type of a call of `name`, if that is one of the functions that the IR has no counterpart for.
+fn untranslatable_result(name: &str, arguments: &[Value]) -> Option<Ty> {
+    let like_the_first = arguments.first().map(|it| it.ty.settled()).filter(|ty| ty.id.is_numeric());
+    match name {
+        "WaveMatch" => Some(BALLOT.into()),
+        "WaveMultiPrefixCountBits" => Some(Ty::UINT),
+        _ if name == "GetAttributeAtVertex" || name.starts_with("WaveMultiPrefix") => like_the_first,
+        _ => (name.starts_with("Process") && name.contains("TessFactors")).then_some(Ty::VOID),
+    }
+}
+
 impl Parser<'_> {
     /// Calls the built-in function `name`, which is none of those that every stage has.
     pub(in crate::hlsl) fn stage_intrinsic(
@@ -72,13 +83,9 @@ impl Parser<'_> {
         let (span, text) = (self.module.span, &self.module[name]);
         let Some(function) = FUNCTIONS.get(text).copied().or_else(|| rays::built_in_read_by(text).map(Function::Reads))
         else {
-            let is_known = ["WaveMatch", "GetAttributeAtVertex"].contains(&text)
-                || text.starts_with("WaveMultiPrefix")
-                || text.starts_with("Process") && text.contains("TessFactors");
-            if is_known {
-                bail!(span, "`{text}` is not supported");
-            }
-            return Err(self.unknown_name(name, name_span));
+            let ty =
+                untranslatable_result(text, &arguments.values).ok_or_else(|| self.unknown_name(name, name_span))?;
+            return Ok(self.untranslatable(&format!("`{text}`"), ty));
         };
         let (count, outputs) = match function {
             Function::Wave(wave) => (wave.arguments(), 0),

@@ -7,6 +7,7 @@ mod arrays;
 mod clip_planes;
 mod functions;
 mod geometry;
+mod heaps;
 mod mesh;
 mod packed;
 mod queries;
@@ -17,13 +18,15 @@ mod waves;
 use hachure_ir::{Block, ExprId, FunctionId, Stage, Stmt, VariableId};
 use hachure_source::{Result, bail};
 
-use super::{Parser, attributes::AttributeKind};
+use super::{Parser, attributes::AttributeKind, types::Ty};
 
 /// What the parser remembers for these stages.
 #[derive(Default)]
 pub struct State {
     /// The globals that were made for payloads and attributes that the shader hands on.
     carriers: Vec<VariableId>,
+    /// The array that stands for the heaps, for each type of resource.
+    heaps: Vec<(Ty, VariableId)>,
 }
 
 impl Parser<'_> {

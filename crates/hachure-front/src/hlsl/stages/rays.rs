@@ -40,7 +40,7 @@ impl Parser<'_> {
     pub(in crate::hlsl) fn predeclared_constant(&mut self, name: Symbol, span: Span) -> Result<Value> {
         let text = &self.module[name];
         if matches!(text, "ResourceDescriptorHeap" | "SamplerDescriptorHeap") {
-            bail!(span, "`{text}` is not supported: declare an unbounded array of resources instead");
+            return self.heap_entry(span);
         }
         let value = *CONSTANTS.get(text).ok_or_else(|| self.unknown_name(name, span))?;
         let literal = ExprKind::Literal(Literal::integer(value.into(), Scalar::U32));
