@@ -116,13 +116,17 @@ impl Parser<'_> {
         };
         let repeats = (1..entries.len()).any(|at| entries[..at].contains(&entries[at]));
         let runs: SmallVec<[_; 4]> = entries.chunk_by(|a, b| a.0 == b.0).collect();
-        let matrix = if runs.len() > 1 && !self.is_place(base.expr) { self.bind(base.expr) } else { base.expr };
+        let matrix = match runs.len() {
+            1 => base.expr,
+            _ if self.is_place(base.expr) => self.pinned(base.expr),
+            _ => self.bind(base.expr),
+        };
         let pick = |run: &&[(u8, u8)]| {
             let (row, columns) = (self.module.part(matrix, run[0].0.into()), run.iter().map(|entry| entry.1));
             self.module.swizzle(row, Swizzle::new(&columns.collect::<SmallVec<[u8; 4]>>()))
         };
         let parts: Exprs = runs.iter().map(pick).collect();
-        let access = if repeats || matrix != base.expr { Access::Read } else { base.access };
+        let access = if repeats { Access::Read } else { base.access };
         Ok(Value { expr: self.module.concatenate(&parts), ty: base.ty.sized(entries.len() as u8), access })
     }
 

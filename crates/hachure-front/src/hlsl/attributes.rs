@@ -34,6 +34,8 @@ pub enum AttributeKind {
     InputAttachment,
     ImageFormat,
     PostDepthCoverage,
+    /// One about bindings that a translation assigns in its own way.
+    Unheeded,
     /// One that changes nothing in what a shader computes.
     Idle,
 }
@@ -58,7 +60,7 @@ static ATTRIBUTES: WordTable<(AttributeKind, usize, usize), 128> = {
         ("vk::shader_record_ext", (ShaderRecord, 0, 0)), ("vk::shader_record_nv", (ShaderRecord, 0, 0)),
         ("vk::constant_id", (ConstantId, 1, 1)), ("vk::input_attachment_index", (InputAttachment, 1, 1)),
         ("vk::image_format", (ImageFormat, 1, 1)), ("vk::post_depth_coverage", (PostDepthCoverage, 0, 0)),
-        ("vk::counter_binding", IDLE), ("vk::combinedimagesampler", IDLE),
+        ("vk::counter_binding", (Unheeded, 1, 1)), ("vk::combinedimagesampler", (Unheeded, 0, 0)),
     ])
 };
 
@@ -156,6 +158,10 @@ impl Parser<'_> {
             return Ok(None);
         };
         let arguments = if self.at(TokenKind::LeftParen) { self.arguments()?.values } else { Default::default() };
+        if kind == AttributeKind::Unheeded {
+            let warning = Diagnostic::warning(span, format!("the attribute `{name}` is ignored"));
+            self.report(warning.with_note("reflection tells the bindings that are assigned"));
+        }
         if !(least..=most).contains(&arguments.len()) {
             bail!(span, "`{name}` doesn't take {} arguments", arguments.len());
         }
@@ -164,6 +170,14 @@ impl Parser<'_> {
 
     /// The value of a constant that counts something.
     pub(super) fn count(&mut self, expr: ExprId) -> Result<u32> {
+        if !self.module[expr].is_constant() {
+            bail!(self.module[expr].span, "this must be a constant integer");
+        }
+        self.default_count(expr)
+    }
+
+    /// Like [`Self::count`], with specialization constants at their defaults.
+    pub(super) fn default_count(&mut self, expr: ExprId) -> Result<u32> {
         let span = self.module[expr].span;
         let is_known = self.module.ty(expr).is_scalar() && self.module[expr].is_constant_or_specialized();
         let wide = is_known.then(|| self.module.convert(expr, Scalar::I64));

@@ -12,6 +12,9 @@ use super::{
 };
 use crate::shared::Mark;
 
+/// One more than a template can lose by, to an overload whose conversions cost the same.
+pub const TEMPLATE_RANKS: u64 = 16;
+
 /// Operands in order, each with the point after the statements that were hoisted out of it.
 #[derive(Default)]
 pub struct Arguments {
@@ -66,6 +69,7 @@ impl Parser<'_> {
 
     /// Reads the arguments of a call of one of `overloads`, which are methods of `object` if there is one.
     pub(super) fn call(&mut self, path: Path, overloads: Overloads, mut object: Option<Value>) -> Result<Value> {
+        let is_bare = self.module.span == path.span && !self.at(TokenKind::Less);
         let is_template = self.names.overloads(overloads).any(|overload| matches!(overload, Overload::Template(_)));
         let stated =
             if is_template && self.at(TokenKind::Less) { self.template_arguments()? } else { Default::default() };
@@ -74,22 +78,44 @@ impl Parser<'_> {
         let span = self.since(path.span);
         let best = self.best_overload(overloads, &stated, &arguments.values)?;
         self.module.span = span;
-        // The user's overloads of a built-in function stand beside its own.
-        if object.is_none()
-            && intrinsics::takes(&self.module[path.name], &arguments.values)
-            && best.as_ref().is_none_or(|best| !self.beats_intrinsic(best.function, &arguments.values))
-        {
+        let is_method = best.as_ref().is_some_and(|best| self.callables[best.function.index()].this.is_some());
+        if is_bare && !is_method && object.is_none() && intrinsics::takes(&self.module[path.name], &arguments.values) {
+            if let Some(best) = best.filter(|best| best.cost < TEMPLATE_RANKS) {
+                let warning = Diagnostic::warning(path.span, "as in DXC, this calls the built-in function");
+                let unused = self.module[best.function].span;
+                self.report(warning.with_label(unused, "and not this one"));
+            }
             return self.intrinsic(path.name, path.span, arguments);
         }
         let function = self.require_overload(best, path, overloads, &arguments.values)?;
-        let parameters = self.callables[function.index()].parameters.iter().enumerate();
-        let outputs =
-            parameters.filter(|(_, it)| it.direction != Direction::In).fold(0, |bits, (at, _)| bits | 1 << at.min(63));
-        let values = self.settled(arguments, outputs);
+        let values = self.settled_for(function, arguments);
         if let Some(object) = &mut object {
             object.expr = self.settle_place(object.expr, mark);
         }
         self.invoke(function, object.or(self.this), &values)
+    }
+
+    /// Reads a call of a function that isn't in scope: a built-in one, or one in the namespace of an argument's struct.
+    pub(super) fn call_undeclared(&mut self, path: Path) -> Result<Value> {
+        let arguments = self.arguments()?;
+        let span = self.since(path.span);
+        let beside =
+            |value: &Value| self.look_up_in(Some(self.names.parent(self.record(value.ty.id)?.space?)?), path.name);
+        let Some(Binding::Functions(overloads)) = arguments.values.iter().find_map(beside) else {
+            return self.intrinsic(path.name, path.span, arguments);
+        };
+        let best = self.best_overload(overloads, &[], &arguments.values)?;
+        self.module.span = span;
+        let function = self.require_overload(best, path, overloads, &arguments.values)?;
+        let values = self.settled_for(function, arguments);
+        self.invoke(function, None, &values)
+    }
+
+    fn settled_for(&mut self, function: FunctionId, arguments: Arguments) -> Values {
+        let parameters = self.callables[function.index()].parameters.iter().enumerate();
+        let outputs =
+            parameters.filter(|(_, it)| it.direction != Direction::In).fold(0, |bits, (at, _)| bits | 1 << at.min(63));
+        self.settled(arguments, outputs)
     }
 
     /// Calls the method that overloads `operator`. The other operands were read after `mark`.
@@ -132,7 +158,7 @@ impl Parser<'_> {
             let Some((function, cost)) = function.and_then(|it| Some((it, self.call_cost(it, values)?))) else {
                 continue;
             };
-            let cost = cost.saturating_mul(16).saturating_add(handicap);
+            let cost = cost.saturating_mul(TEMPLATE_RANKS).saturating_add(handicap);
             match &mut best {
                 Some(best) if best.cost <= cost => best.is_tied |= best.cost == cost && best.function != function,
                 _ => best = Some(Candidate { function, cost, is_tied: false }),
@@ -161,15 +187,6 @@ impl Parser<'_> {
             };
             Some(total.saturating_add(cost))
         })
-    }
-
-    /// A built-in function takes numbers of any shape as they are, so the user's must do as well to be chosen.
-    fn beats_intrinsic(&self, function: FunctionId, values: &[Value]) -> bool {
-        let parameters = &self.callables[function.index()].parameters;
-        let is_exact = |(parameter, value): (&super::functions::Parameter, &Value)| {
-            parameter.ty.id == value.ty.id || value.ty.flavor == super::Flavor::Literal && parameter.ty.id.is_scalar()
-        };
-        parameters.iter().zip(values).all(is_exact)
     }
 
     fn require_overload(

@@ -126,7 +126,10 @@ impl Parser<'_> {
             }
             _ => false,
         };
-        let alike = alike || self.options.version == Version::V2018 && self.same_layout(from.id, to.id);
+        let is_anonymous =
+            |ty: Ty| self.user_struct(ty.id).is_some_and(|id| self.module[self.module[id].name].is_empty());
+        let is_lenient = self.options.version == Version::V2018 || is_anonymous(from) && is_anonymous(to);
+        let alike = alike || is_lenient && self.same_layout(from.id, to.id);
         alike.then_some(Step::OtherKind.cost())
     }
 
@@ -257,6 +260,26 @@ impl Parser<'_> {
             && let Some(retyped) = self.retype_literals(value.expr, to)
         {
             return retyped;
+        }
+        // `int2(x, y)` reads better than `int2(uint2(x, y))`, and `i` than `int(uint(i))`.
+        match self.module[value.expr].kind {
+            ExprKind::Construct(parts) if value.ty.id.is_vector() => {
+                let parts = self.module.arguments(parts).into_iter();
+                let parts: Exprs =
+                    parts.map(|part| self.convert_scalar(self.plain(part), to, ExprFlags::IMPLICIT)).collect();
+                return self.module.construct(value.ty.id.with_scalar(to), &parts);
+            }
+            ExprKind::Convert(original)
+                if self.module.ty(original).scalar() == Some(to)
+                    && value
+                        .ty
+                        .id
+                        .scalar()
+                        .is_some_and(|via| to.is_integer() && via.is_integer() && via.bits() >= to.bits()) =>
+            {
+                return original;
+            }
+            _ => {}
         }
         if spelling.is_empty() {
             self.module.convert(value.expr, to)

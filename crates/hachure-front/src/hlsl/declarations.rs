@@ -334,6 +334,9 @@ impl Parser<'_> {
         {
             bail!(span, "a local variable can't have this modifier");
         }
+        if self.module.types.get(declarator.ty.id) == hachure_ir::Type::String {
+            bail!(span, "only a global can be a string");
+        }
         self.suffixes(&mut declarator.notes)?;
         let mark = self.mark();
         let value = self.initializer(&mut declarator.ty)?;

@@ -1,8 +1,8 @@
 //! Turning the user's function into an entry point that takes and returns nothing.
 
 use hachure_ir::{
-    Block, Direction, Editor, ExprId, ExprKind, Flags, FunctionId, Item, Rewrite, Stage, StmtKind, Storage, Switch,
-    TypeId, VariableId, Writes, always_jumps, for_each_statement,
+    Block, Direction, Editor, Effects, ExprId, ExprKind, Flags, FunctionId, Item, Rewrite, Stage, StmtKind, Storage,
+    Switch, TypeId, VariableId, Writes, always_jumps, for_each_statement,
 };
 use hachure_source::{Diagnostic, Result, bail};
 
@@ -320,7 +320,7 @@ impl Parser<'_> {
         if !plan.replacements.is_empty() {
             self.rewrite_function(function, &mut Replace(&plan.replacements))?;
         }
-        self.module.summarize_effects(function);
+        self.module[function].effects = Effects::GLOBALS;
         Ok(())
     }
 
@@ -357,8 +357,9 @@ impl Rewrite for Replace<'_> {
             ExprKind::Member(base, at) if matches!(editor[base].kind, ExprKind::Construct(_)) => {
                 editor.member(base, at)
             }
-            // The `xy` of a pixel's position needs no `w`.
+            // The `xy` of a pixel's position needs no `w`, nor that the rest.
             ExprKind::Swizzle(base, swizzle) => match editor[base].kind {
+                ExprKind::Construct(_) if swizzle.components().len() == 1 => editor.components(base, swizzle.components()[0], 1),
                 ExprKind::Construct(parts)
                     if swizzle.components().iter().all(|&at| at < editor.ty(editor[parts][0]).rows()) =>
                 {

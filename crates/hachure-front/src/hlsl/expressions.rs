@@ -1,13 +1,13 @@
 //! The grammar of expressions.
 
-use hachure_ir::{AssignStyle, BinaryOp, Storage, TypeId};
+use hachure_ir::{AssignStyle, BinaryOp, ExprKind, Storage, TypeId};
 use hachure_source::{Result, TokenKind, bail};
 
 use super::{
     Parser, Version,
     names::{Binding, Path},
     type_syntax::Angles,
-    types::{Ty, Value},
+    types::{Access, Ty, Value},
     words::Keyword,
 };
 use crate::shared::{binary_operator, compound_operator};
@@ -55,17 +55,21 @@ impl Parser<'_> {
 
     pub(super) fn assignment(&mut self) -> Result<Value> {
         let (start, is_statement) = (self.peek().span, self.statement_start.take() == Some(self.position));
-        let mut target = self.conditional()?;
+        let before = self.mark();
+        let target = self.conditional()?;
         let op = compound_operator(self.peek().kind);
         if op.is_none() && !self.at(TokenKind::Assign) {
             return Ok(target);
         }
         self.advance();
         self.descend()?;
-        let mark = self.mark();
+        // As in DXC, the right side is evaluated first.
+        let left_effects = self.take(before);
         let mut value = self.assignment()?;
         self.ascend();
-        target.expr = self.settle_place(target.expr, mark);
+        let mark = self.mark();
+        self.put_back(left_effects);
+        value.expr = self.settle(value.expr, mark);
         self.since(start);
         self.require_writable(target)?;
         if let Some(op) = op {
@@ -87,17 +91,23 @@ impl Parser<'_> {
             return Ok(condition);
         }
         self.descend()?;
-        let before = self.mark();
+        let (before, convergent) = (self.mark(), self.convergent);
         let mut accept = self.enclosed()?;
         self.expect(TokenKind::Colon)?;
-        let between = self.mark();
-        let reject = self.assignment()?;
+        let (between, convergent_between) = (self.mark(), self.convergent);
+        let mut reject = self.assignment()?;
         self.ascend();
         self.since(start);
         if self.options.version == Version::V2018 {
             let mut operands = [condition.expr, accept.expr];
             self.settle_all(&mut operands, &[before, between], |_| false);
             [condition.expr, accept.expr] = operands;
+            if convergent != convergent_between {
+                accept = self.evaluated_regardless(condition, accept);
+            }
+            if convergent_between != self.convergent {
+                reject = self.evaluated_regardless(condition, reject);
+            }
             return self.select(condition, accept, reject);
         }
         if condition.ty.id.components() > 1 {
@@ -106,6 +116,18 @@ impl Parser<'_> {
         }
         let (second, first) = (self.take(between), self.take(before));
         self.select_lazily(condition, (first, accept), (second, reject))
+    }
+
+    /// An `operand` that involves other invocations, and that all of them evaluate whatever their `condition` is.
+    fn evaluated_regardless(&mut self, condition: Value, operand: Value) -> Value {
+        let varies = self.module.any(condition.expr, &mut |part| match self.module[part].kind {
+            ExprKind::Variable(id) => {
+                self.module[id].storage == Storage::Input || !self.module[id].storage.is_unchanging()
+            }
+            kind => matches!(kind, ExprKind::Call(..)),
+        });
+        let needs_temporary = varies && condition.ty.id.is_scalar() && operand.ty.id != TypeId::VOID;
+        if needs_temporary { Value::new(self.bind(operand.expr), operand.ty) } else { operand }
     }
 
     /// Operands joined by operators that bind more tightly than `weakest`.
@@ -122,8 +144,8 @@ impl Parser<'_> {
                 return Ok(left);
             }
             self.advance();
-            let mark = self.mark();
-            let right = self.binary_expression(precedence)?;
+            let (mark, convergent) = (self.mark(), self.convergent);
+            let mut right = self.binary_expression(precedence)?;
             self.since(start);
             left = if self.user_struct(left.ty.id).is_some() {
                 self.call_operator(token, left, mark, &[right])?
@@ -131,6 +153,9 @@ impl Parser<'_> {
                 self.logical(op, left, right, mark)?
             } else {
                 left.expr = self.settle(left.expr, mark);
+                if matches!(op, BinaryOp::And | BinaryOp::Or) && convergent != self.convergent {
+                    right = self.evaluated_regardless(left, right);
+                }
                 self.binary(op, left, right)?
             };
             left.expr = self.limit_depth(left.expr);
@@ -199,7 +224,9 @@ impl Parser<'_> {
                 }
                 _ => return Ok(value),
             };
-            value.expr = self.limit_depth(value.expr);
+            if value.access == Access::Read {
+                value.expr = self.limit_depth(value.expr);
+            }
         }
     }
 
@@ -295,11 +322,7 @@ impl Parser<'_> {
                 self.inherited_field(this, class, name)?
             }
             Some(Binding::Functions(overloads)) => self.call(path, overloads, None)?,
-            None if self.at(TokenKind::LeftParen) => {
-                let arguments = self.arguments()?;
-                self.since(span);
-                self.intrinsic(name, span, arguments)?
-            }
+            None if self.at(TokenKind::LeftParen) => self.call_undeclared(path)?,
             None => self.predeclared_constant(name, span)?,
             Some(_) => bail!(span, "`{}` is not a value", &self.module[name]),
         })

@@ -61,6 +61,8 @@ pub struct Callable {
     pub heading: Comments,
     space: Option<SpaceId>,
     has_prototype: bool,
+    /// Whether it may involve other invocations.
+    is_convergent: bool,
 }
 
 impl Parser<'_> {
@@ -131,6 +133,11 @@ impl Parser<'_> {
                 }
                 None => parser.declare_overload(name, span, Overload::Function(id))?,
             }
+            let parameters = &parser.callables[id.index()].parameters;
+            if let Some(bare) = parameters.iter().skip_while(|it| it.default.is_none()).find(|it| it.default.is_none())
+            {
+                bail!(parser.module[bare.variable].span, "a parameter after one with a default needs a default too");
+            }
             if is_member && parser.at(TokenKind::LeftBrace) {
                 parser.defer_body(id)
             } else if parser.at(TokenKind::LeftBrace) {
@@ -153,7 +160,9 @@ impl Parser<'_> {
         let space = self.names.context.space;
         let parameters = self.parameters()?;
         let is_const = self.word_at(0) == Some(Word::Modifier(Modifiers::CONST));
-        self.position += usize::from(is_const);
+        if is_const {
+            self.position += 1;
+        }
         self.suffixes(&mut notes)?;
         if self.is_unsized(result.id) {
             bail!(span, "a function can't return an array without a length");
@@ -174,6 +183,7 @@ impl Parser<'_> {
             heading: Comments::default(),
             space,
             has_prototype: false,
+            is_convergent: true,
         });
         Ok(self.module.functions.push(function))
     }
@@ -271,6 +281,9 @@ impl Parser<'_> {
         }
         old.attributes.append(&mut fresh.attributes);
         for (old, fresh) in old.parameters.iter_mut().zip(&fresh.parameters) {
+            if old.default.and(fresh.default).is_some() {
+                bail!(self.core.module[fresh.variable].span, "this parameter has a default already");
+            }
             old.default = old.default.or(fresh.default);
             if defines {
                 let semantic = fresh.notes.semantic.or(old.notes.semantic);
@@ -315,6 +328,9 @@ impl Parser<'_> {
     /// Makes sure that a call of `id` can follow: it is defined by now, or else has a prototype.
     pub(super) fn prepare_call(&mut self, id: FunctionId) -> Result<()> {
         self.define_deferred(id)?;
+        if self.callables[id.index()].is_convergent {
+            self.convergent += 1;
+        }
         let callable = &mut self.callables[id.index()];
         if callable.body != Body::Done && !std::mem::replace(&mut callable.has_prototype, true) {
             self.module.items.push(Item::Prototype(id));
@@ -336,6 +352,7 @@ impl Parser<'_> {
             std::mem::take(&mut self.jumps),
             std::mem::take(&mut self.outliving),
         );
+        let convergent = self.convergent;
         let (depth, mark, used) = (self.names.scopes.open(), self.mark(), self.names.used.len());
         let result = self.declare_parameters(id).and_then(|()| {
             self.expect(TokenKind::LeftBrace)?;
@@ -349,14 +366,15 @@ impl Parser<'_> {
         self.names.used.truncate(used);
         (self.names.context, self.this, self.core.function, self.core.jumps, self.outliving) = outer;
         result?;
-        self.end_with_return(id, &mut body)?;
+        self.require_return(id, &body);
         // A method that leaves its object alone can take it by value, and so be called on any expression.
         if let Some((this, _)) = this.filter(|(this, _)| !Writes::of(self.module, &body).locals.contains(this)) {
             self.module[this].storage = Storage::Parameter(Direction::In);
         }
         self.module[id].body = body;
         self.module.summarize_effects(id);
-        self.callables[id.index()].body = Body::Done;
+        let callable = &mut self.callables[id.index()];
+        (callable.body, callable.is_convergent) = (Body::Done, convergent != self.convergent);
         self.list_item(heading, Item::Function(id));
         Ok(())
     }
@@ -375,14 +393,15 @@ impl Parser<'_> {
     }
 
     /// A function with a result must return one somewhere.
-    fn end_with_return(&mut self, id: FunctionId, body: &mut Block) -> Result<()> {
-        let returns = hachure_ir::always_jumps(body) || crate::shared::Core::returns(body);
-        if self.module[id].result != TypeId::VOID && !returns && !self.failed() {
+    fn require_return(&mut self, id: FunctionId, body: &Block) {
+        if self.module[id].result != TypeId::VOID
+            && !hachure_ir::always_jumps(body)
+            && !crate::shared::Core::returns(body)
+        {
             let what = format!("`{}` must return a value", &self.module[self.module[id].name]);
             self.refusals
                 .push(super::prune::Refusal { function: Some(id), error: Diagnostic::error(self.previous(), what) });
         }
-        Ok(())
     }
 
     /// A variable as an expression.

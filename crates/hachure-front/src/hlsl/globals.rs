@@ -4,7 +4,7 @@ use hachure_ir::{
     BindingClass, BufferAccess, BufferForm, ExprId, Flags, Item, Packing, Qualifiers, Scalars, Stage, Storage,
     StructId, StructKind, TextureClass, Type, TypeId, Variable, VariableId,
 };
-use hachure_source::{Result, Span, Symbol, TokenKind, bail};
+use hachure_source::{Diagnostic, Result, Span, Symbol, TokenKind, bail};
 
 use super::{
     BindingSource, Parser,
@@ -87,7 +87,9 @@ impl Parser<'_> {
                 declarator.ty = self.buffer_type(BufferForm::Constant, declarator.ty).into();
                 self.declare_resource(declarator)
             }
-            _ if self.module.is_opaque(innermost) => self.declare_resource(declarator),
+            _ if self.module.is_opaque(innermost) || self.as_buffer(innermost).is_some() => {
+                self.declare_resource(declarator)
+            }
             _ => self.declare_uniform(declarator),
         }
     }
@@ -249,6 +251,10 @@ impl Parser<'_> {
         let mark = self.mark();
         let default = self.initializer(&mut declarator.ty)?;
         self.take(mark);
+        if default.is_some() && declarator.ty.is(Traits::CONST) {
+            let warning = Diagnostic::warning(declarator.span, "this is a uniform, and the shader doesn't see its initializer");
+            self.report(warning.with_note("a constant is `static const`"));
+        }
         let binding = self.add_uniform(declarator, default)?;
         self.declare(declarator.name, declarator.span, binding)
     }
@@ -314,7 +320,7 @@ impl Parser<'_> {
             let Block { variable, record } = self.blocks.all[at];
             let Variable { ty, span, .. } = self.module[variable];
             self.check_extent(ty, span)?;
-            self.place_stated_members(record)?;
+            self.check_offsets(record)?;
         }
         if self.blocks.structs_are_late {
             self.module.items.sort_by_key(|item| !matches!(item, Item::Struct(_)));
@@ -324,23 +330,20 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Where some members state their offsets, the others follow the last of those. None may overlap.
-    fn place_stated_members(&mut self, block: StructId) -> Result<()> {
-        if self.module[block].members.iter().all(|member| member.qualifiers.offset.is_none()) {
+    /// Members that state their offsets must be aligned, and may not overlap.
+    fn check_offsets(&self, block: StructId) -> Result<()> {
+        let members = &self.module[block].members;
+        if members.iter().all(|member| member.qualifiers.offset.is_none()) {
             return Ok(());
         }
-        let placed: Vec<_> = self.module.place_block(block).collect();
-        let rules = self.module.block_rules(block);
-        let mut order: Vec<_> = (0..placed.len()).collect();
-        order.sort_by_key(|&at| self.module[block].members[at].qualifiers.offset.unwrap_or(u32::MAX));
+        let mut placed: Vec<_> = self.module.place_block(block).zip(members).collect();
+        placed.sort_by_key(|(placed, _)| placed.offset);
         let mut end = 0;
-        for at in order {
-            let member = &mut self.module[block].members[at];
-            let offset = *member.qualifiers.offset.get_or_insert(rules.place(end, placed[at].layout));
-            if offset < end || offset != rules.place(offset, placed[at].layout) {
+        for (placed, member) in placed {
+            if placed.offset < end || placed.offset != placed.rules.place(placed.offset, placed.layout) {
                 bail!(member.span, "this member overlaps another, or isn't aligned as its type needs");
             }
-            end = offset.saturating_add(placed[at].layout.size);
+            end = placed.end();
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use hachure_ir::{
     AtomicOp, BinaryOp, Constructs, Dimension, ExprId, ExprKind, Exprs, Op, Scalar, Scalars, Stage, Stages, StmtKind,
-    Storage, Swizzle, TypeId, intrinsic::Traits,
+    Storage, TypeId, intrinsic::Traits,
 };
 use hachure_source::{Diagnostic, Result, Span, Symbol, WordTable, bail};
 use smallvec::SmallVec;
@@ -216,6 +216,9 @@ impl Parser<'_> {
 
     /// One of the IR's functions, which yields a `ty`.
     pub(super) fn applied(&mut self, op: Op, operands: &[ExprId], ty: Ty) -> Value {
+        if op.is(Traits::CONVERGENT) {
+            self.convergent += 1;
+        }
         let call = self.module.intrinsic_of(op, operands, ty.id);
         Value::new(self.hoist(call), ty)
     }
@@ -239,7 +242,7 @@ impl Parser<'_> {
     pub(super) fn each(&mut self, op: Op, domain: Domain, values: &[Value]) -> Result<Value> {
         let ty = self.meeting_type(domain, values)?;
         if op.is(Traits::CONVERGENT) {
-            self.only_in(Stages::of(&[Stage::Fragment]), "a derivative", self.module.span);
+            self.needs_derivatives("a derivative");
         }
         // Scalars stay scalars if the IR has such an overload.
         let narrow = |value: &Value| if value.ty.id.is_scalar() { ty.id.component() } else { ty.id };
@@ -334,18 +337,24 @@ impl Parser<'_> {
             }
             (_, None) => None,
         };
-        let result = self.by_rows(&[input], |parser, row| {
-            // GLSL interpolates no swizzle, so that goes outside.
-            let (whole, swizzle) = match parser.module[row[0]].kind {
-                ExprKind::Swizzle(whole, swizzle) => (whole, Some::<Swizzle>(swizzle)),
-                _ => (row[0], None),
-            };
-            let operands: Exprs = [whole].into_iter().chain(place).collect();
-            let ty = parser.module.ty(whole);
-            let value = parser.module.intrinsic_of(op, &operands, ty);
-            swizzle.map_or(value, |swizzle| parser.module.swizzle(value, swizzle))
-        });
-        Ok(Value::new(result, ty))
+        Ok(Value::new(self.by_rows(&[input], |parser, row| parser.interpolated(op, row[0], place)), ty))
+    }
+
+    /// The IR interpolates whole vectors, so a choice of components goes outside.
+    fn interpolated(&mut self, op: Op, input: ExprId, place: Option<ExprId>) -> ExprId {
+        let ty = self.module.ty(input);
+        match self.module[input].kind {
+            ExprKind::Swizzle(whole, swizzle) => {
+                let whole = self.interpolated(op, whole, place);
+                self.module.swizzle(whole, swizzle)
+            }
+            ExprKind::Construct(parts) => {
+                let parts: Exprs =
+                    self.module.arguments(parts).into_iter().map(|part| self.interpolated(op, part, place)).collect();
+                self.module.construct(ty, &parts)
+            }
+            _ => self.module.intrinsic_of(op, &[input].into_iter().chain(place).collect::<Exprs>(), ty),
+        }
     }
 
     fn print(&mut self, values: &[Value]) -> Result<Value> {

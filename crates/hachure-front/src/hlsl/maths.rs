@@ -264,7 +264,9 @@ impl Parser<'_> {
         };
         let result = self.by_rows(&[operands[0], place], |parser, rows| {
             let call = parser.module.intrinsic(op, rows);
-            parser.hoist(call)
+            let result = parser.hoist(call);
+            // Direct3D's mantissa has no sign.
+            if op == Op::Frexp { parser.module.intrinsic(Op::Abs, &[result]) } else { result }
         });
         if !is_direct {
             self.store_output(values[1], place)?;

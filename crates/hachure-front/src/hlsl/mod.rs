@@ -97,6 +97,8 @@ struct Parser<'a> {
     /// How many scalars casts and initializers have taken apart.
     flattened: u64,
     stages: stages::State,
+    /// How many operations have been read that involve other invocations, such as derivatives.
+    convergent: u32,
     /// How many values have been connected to inputs and outputs.
     connected: usize,
     /// The comments that the file starts with.
@@ -145,6 +147,7 @@ impl<'a> Parser<'a> {
             full_precision: has_reduced.then_some(Precision::High),
             flattened: 0,
             stages: stages::State::default(),
+            convergent: 0,
             connected: 0,
             header: Comments::default(),
         }
@@ -174,7 +177,9 @@ impl<'a> Parser<'a> {
     #[inline]
     fn eat_keyword(&mut self, keyword: Keyword) -> bool {
         let found = self.keyword() == Some(keyword);
-        self.position += usize::from(found);
+        if found {
+            self.position += 1;
+        }
         found
     }
 

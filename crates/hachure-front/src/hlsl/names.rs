@@ -92,6 +92,10 @@ impl Names {
         std::iter::successors(Some(last), |link| self.overloads[link.0].1).map(|link| self.overloads[link.0].0)
     }
 
+    pub fn parent(&self, space: SpaceId) -> Option<SpaceId> {
+        self.spaces[space.0 as usize].parent
+    }
+
     /// The class whose members `space` holds.
     pub fn class(&self, space: Option<SpaceId>) -> Option<StructId> {
         self.spaces[space?.0 as usize].record
@@ -213,8 +217,7 @@ impl Parser<'_> {
     }
 
     fn look_up_outside(&self, name: Symbol) -> Option<Binding> {
-        let parent = |space: &SpaceId| self.names.spaces[space.0 as usize].parent;
-        let mut spaces = std::iter::successors(self.names.context.space, parent);
+        let mut spaces = std::iter::successors(self.names.context.space, |&space| self.names.parent(space));
         spaces.find_map(|space| self.look_up_in(Some(space), name)).or_else(|| {
             // The methods of a local struct see the types of the function around it.
             let local_type = self.names.scopes.get(name).filter(|(_, binding)| matches!(binding, Binding::Type(_)));
@@ -259,6 +262,9 @@ impl Parser<'_> {
             }
             if !self.at(TokenKind::ColonColon) || self.peek_at(1).kind != TokenKind::Identifier {
                 return Ok(Path { name, span, binding });
+            }
+            if binding.is_none() && &self.module[name] == "vk" {
+                bail!(span, "`vk::{}` is not supported", self.spelling(self.peek_at(1)));
             }
             let Some(space) = binding.and_then(|binding| self.space_of(binding)) else {
                 bail!(span, "`{}` is not a namespace, a struct or an enumeration", &self.module[name]);

@@ -123,6 +123,12 @@ impl Parser<'_> {
         }
     }
 
+    /// Notes an operation that needs the neighbouring pixels.
+    pub(super) fn needs_derivatives(&mut self, what: &str) {
+        self.convergent += 1;
+        self.only_in(Stages::of(&[hachure_ir::Stage::Fragment]), what, self.module.span);
+    }
+
     /// Notes that `what` is valid HLSL with no counterpart in the IR, and returns a stand-in of type `ty` for its value.
     #[cold]
     pub(super) fn untranslatable(&mut self, what: &str, ty: Ty) -> Value {

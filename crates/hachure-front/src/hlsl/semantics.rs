@@ -222,7 +222,7 @@ impl Parser<'_> {
             text.get(..3).is_some_and(|it| it.eq_ignore_ascii_case("SV_"))
                 || matches!(text, "cbuffer" | "ConstantBuffer")
         };
-        !self.module.symbols.iter().take(self.words.len()).any(|(_, text)| is_new(text))
+        !self.tokens().iter().filter_map(|token| token.symbol()).any(|name| is_new(&self.module[name]))
     }
 
     fn connect_leaf(
@@ -325,7 +325,12 @@ impl Parser<'_> {
     fn built_in_variable(&mut self, side: &Side, built_in: BuiltIn, ty: TypeId) -> VariableId {
         let ty = self.per_vertex(side, ty);
         let known = self.module.items.len();
+        let count = self.module.items.len();
         let id = self.module.declare_built_in(built_in, side.storage, ty);
+        // Direct3D links stages by the order of their signatures, so a new one goes after the others.
+        if self.module.items.len() > count {
+            self.module.items.rotate_left(1);
+        }
         if self.module.items.len() > known {
             // Direct3D links stages by the order of their signatures, so it is listed in its turn.
             self.module.items.rotate_left(1);

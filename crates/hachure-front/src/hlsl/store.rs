@@ -2,8 +2,8 @@
 //!
 //! Such a target is held as the expression that reads it, and the form of that says how to write it.
 
-use hachure_ir::{AssignStyle, ExprId, ExprKind, Op, StmtKind, Swizzle, TextureCall, TextureOp};
-use hachure_source::{Result, bail};
+use hachure_ir::{AssignStyle, ExprId, ExprKind, Flags, Op, StmtKind, Swizzle, TextureCall, TextureOp};
+use hachure_source::{Diagnostic, Result};
 
 use super::{
     Parser,
@@ -20,17 +20,31 @@ impl Parser<'_> {
         }
     }
 
+    /// `place`, with temporaries for the indices that would be costly to repeat.
+    pub(super) fn pinned(&mut self, place: ExprId) -> ExprId {
+        let kind = match self.module[place].kind {
+            _ if self.module.is_simple(place) => return place,
+            ExprKind::Member(base, number) => ExprKind::Member(self.pinned(base), number),
+            ExprKind::Index(base, index) => ExprKind::Index(self.pinned(base), self.bind(index)),
+            _ => return place,
+        };
+        self.core.module.rebuild(place, kind, self.core.module.ty(place))
+    }
+
+    #[inline]
     pub(super) fn require_writable(&self, target: Value) -> Result<()> {
-        match (target.access, self.module.root_variable(target.expr)) {
-            (Access::Write, _) => Ok(()),
-            (_, Some(id)) if !self.module[id].is(hachure_ir::Flags::GENERATED | hachure_ir::Flags::ANONYMOUS) => {
-                bail!(
-                    self.module[target.expr].span,
-                    "this can't be changed: `{}` is read-only here",
-                    &self.module[self.module[id].name]
-                );
-            }
-            _ => bail!(self.module[target.expr].span, "this can't be assigned to"),
+        if target.access == Access::Write { Ok(()) } else { Err(self.unwritable(target.expr)) }
+    }
+
+    #[cold]
+    fn unwritable(&self, target: ExprId) -> Box<Diagnostic> {
+        let error = Diagnostic::error(self.module[target].span, "this can't be assigned to");
+        let root = self.module.root_variable(target).map(|id| &self.module[id]);
+        match (self.module[target].kind, root.filter(|root| !root.is(Flags::GENERATED))) {
+            (ExprKind::Swizzle(_, swizzle), _) if swizzle.repeats() => error.with_note("it names a component twice"),
+            (_, Some(root)) if root.is(Flags::ANONYMOUS) => error.with_note("a global that isn't `static` is a uniform"),
+            (_, Some(root)) => error.with_label(root.span, "this is read-only"),
+            (_, None) => error,
         }
     }
 

@@ -92,6 +92,8 @@ pub struct Templates {
     all: Vec<Template>,
     instances: Vec<(TemplateId, TemplateArguments, Instance)>,
     depth: u32,
+    /// How many lists of arguments have been read or deduced, some of them more than once.
+    lists: usize,
 }
 
 impl Templates {
@@ -101,7 +103,7 @@ impl Templates {
 
     /// How much a template loses by, to an overload that suits a call as well: the more parameters, the more.
     pub fn generality(&self, template: TemplateId) -> u64 {
-        1 + self.all[template.0].parameters.len().min(14) as u64
+        (1 + self.all[template.0].parameters.len() as u64).min(super::calls::TEMPLATE_RANKS - 1)
     }
 
     fn instance(&self, template: TemplateId, arguments: &[Argument]) -> Option<Instance> {
@@ -138,7 +140,8 @@ impl Parser<'_> {
 
     /// Reads `<float, 3>`.
     pub(super) fn template_arguments(&mut self) -> Result<TemplateArguments> {
-        self.expect(TokenKind::Less)?;
+        let span = self.expect(TokenKind::Less)?;
+        self.count_list(span)?;
         self.descend()?;
         let (outer, mut arguments) = (std::mem::replace(&mut self.angles, Angles::Inside), TemplateArguments::new());
         while !self.at(TokenKind::Greater) && (arguments.is_empty() || self.eat(TokenKind::Comma)) {
@@ -147,6 +150,16 @@ impl Parser<'_> {
         self.ascend();
         self.close_angle(outer)?;
         Ok(arguments)
+    }
+
+    /// Bounds the work that templates can cause, which could otherwise double with each level of nesting.
+    fn count_list(&mut self, span: Span) -> Result<()> {
+        const MOST_LISTS: usize = 1 << 18;
+        self.templates.lists += 1;
+        if self.templates.lists > MOST_LISTS {
+            bail!(span, "this passes the limit of {MOST_LISTS} uses of templates");
+        }
+        Ok(())
     }
 
     fn template_argument(&mut self) -> Result<Argument> {
@@ -225,6 +238,12 @@ impl Parser<'_> {
         let (kind, name, span) = self.templated_name()?;
         let mut template = Template { kind, name, parameters, space, start, after_name: self.position, primary: None };
         self.take_heading();
+        if let Some(earlier) = self.declared_earlier(&template) {
+            let defaults = self.templates.all[earlier.0].parameters.iter().map(|it| it.default);
+            template.parameters.iter_mut().zip(defaults).for_each(|(it, default)| it.default = it.default.or(default));
+            self.templates.all[earlier.0] = template;
+            return self.skip_declaration();
+        }
         match (kind, self.names.get_here(name), self.at(TokenKind::Less)) {
             (Kind::Function, Some(Binding::Functions(_)), _) if template.parameters.is_empty() => {
                 return self.specialize_function(&template, span);
@@ -234,16 +253,7 @@ impl Parser<'_> {
             }
             (Kind::Struct, Some(Binding::Template(primary)), true) => template.primary = Some(primary),
             (_, _, true) => bail!(span, "`{}` is not a template that can be specialized", &self.module[name]),
-            (Kind::Struct, Some(Binding::Template(earlier)), _) => {
-                let defaults = self.templates.all[earlier.0].parameters.iter().map(|it| it.default);
-                template
-                    .parameters
-                    .iter_mut()
-                    .zip(defaults)
-                    .for_each(|(it, default)| it.default = it.default.or(default));
-                self.templates.all[earlier.0] = template;
-                return self.skip_declaration();
-            }
+            
             (Kind::Function, ..) => {
                 self.declare_overload(name, span, Overload::Template(TemplateId(self.templates.all.len())))?
             }
@@ -251,6 +261,25 @@ impl Parser<'_> {
         }
         self.templates.all.push(template);
         self.skip_declaration()
+    }
+
+    /// The template without a body that `new` declares again, in the same words.
+    fn declared_earlier(&self, new: &Template) -> Option<TemplateId> {
+        let is_same = |&id: &TemplateId| {
+            let old = &self.templates.all[id.0];
+            let mut pairs = self.tokens()[old.start..].iter().zip(&self.tokens()[new.start..]);
+            let end = pairs.find(|(a, b)| a.kind == TokenKind::Semicolon || (a.kind, a.symbol()) != (b.kind, b.symbol()));
+            old.parameters.len() == new.parameters.len()
+                && end.is_some_and(|(a, b)| a.kind == TokenKind::Semicolon && matches!(b.kind, TokenKind::LeftBrace | TokenKind::Colon | TokenKind::Semicolon))
+        };
+        match self.names.get_here(new.name)? {
+            Binding::Template(earlier) => Some(earlier).filter(is_same),
+            Binding::Functions(overloads) => self.names.overloads(overloads).find_map(|overload| match overload {
+                Overload::Template(earlier) => Some(earlier).filter(is_same),
+                Overload::Function(_) => None,
+            }),
+            _ => None,
+        }
     }
 
     /// Finds and reads the name that a template declares.
@@ -494,6 +523,7 @@ impl Parser<'_> {
         stated: &[Argument],
         values: &[Value],
     ) -> Result<Option<FunctionId>> {
+        self.count_list(self.module.span)?;
         let Some((arguments, space)) = self.deduce_call(id, stated, values) else { return Ok(None) };
         if let Some(Instance::Function(known)) = self.templates.instance(id, &arguments) {
             return Ok(Some(known));

@@ -55,8 +55,6 @@ static METHODS: WordTable<Method, 64> = {
     WordTable::new(ROWS)
 };
 
-const FRAGMENT: Stages = Stages::of(&[Stage::Fragment]);
-
 /// The arguments of a method that have yet to be used.
 type Rest<'a> = std::slice::Iter<'a, Value>;
 
@@ -169,35 +167,14 @@ impl Parser<'_> {
             (call.gradient_x, call.gradient_y) =
                 (Some(self.next_as(rest, gradient)?), Some(self.next_as(rest, gradient)?));
         } else if level.is_none() {
-            self.only_in(FRAGMENT, "sampling without a level or gradients", self.module.span);
+            self.needs_derivatives("sampling without a level or gradients");
             call.bias = has.contains(Operands::BIAS).then(|| self.next_as(rest, TypeId::FLOAT)).transpose()?;
         }
         call.offset = self.optional(rest, texture.dimension != Dimension::Cube, gradient.with_scalar(Scalar::I32))?;
         call.min_level = self.optional(rest, call.level.is_none(), TypeId::FLOAT)?;
-        if let Some(offset) = call.offset.take_if(|&mut offset| !self.module[offset].is_constant()) {
-            self.shift_coordinate(&mut call, base.expr, texture, offset);
-        }
+
         let texel = self.with_status(call, rest)?;
         Ok(if call.compare.is_some() { self.plain(texel) } else { self.element(base, texture, texel) })
-    }
-
-    /// Moves the coordinate by an offset that is constant only once DXC has inlined calls and unrolled loops.
-    fn shift_coordinate(&mut self, call: &mut TextureCall, base: ExprId, texture: TextureType, offset: ExprId) {
-        let is_whole = |level: &ExprId| {
-            let known = self.module[*level].is_constant().then(|| self.module.evaluate(*level)?.as_scalar()).flatten();
-            known.is_some_and(|level| level.as_f64() == 0.0)
-        };
-        let (Some(_), Some(coordinate)) = (call.level.filter(is_whole), call.coordinate) else {
-            self.untranslatable("an offset that isn't constant, other than at level 0,", Ty::VOID);
-            return;
-        };
-        let module = &mut *self.core.module;
-        let level = Some(module.int(0));
-        let size = module.texture(TextureCall { level, ..TextureCall::new(TextureOp::Size, base) });
-        let size = module.components(size, 0, texture.axes());
-        let (offset, size) = (module.convert(offset, Scalar::F32), module.convert(size, Scalar::F32));
-        let shift = module.binary(BinaryOp::Divide, offset, size);
-        call.coordinate = Some(self.shifted(coordinate, shift));
     }
 
     /// Adds `shift` to all of a coordinate but its layer.
@@ -242,9 +219,7 @@ impl Parser<'_> {
     ) -> Result<Value> {
         let mut call = self.with_sampler(TextureOp::Gather, base, texture, has.contains(Operands::COMPARE), rest)?;
         let (offset, ty) = (TypeId::vector(Scalar::I32, 2), Ty::new(texture.texel(), base.ty.flavor));
-        if component > 0 && call.compare.is_some() {
-            self.untranslatable("a comparison with any component but red", Ty::VOID);
-        } else if component > 0 {
+        if component > 0 {
             call.component = Some(self.module.int(component.into()));
         }
         if rest.len() < 4 || texture.dimension == Dimension::Cube {
@@ -270,7 +245,7 @@ impl Parser<'_> {
         component: u8,
         rest: &mut Rest<'_>,
     ) -> Result<Value> {
-        self.only_in(FRAGMENT, "the level of detail", self.module.span);
+        self.needs_derivatives("the level of detail");
         let call = self.with_sampler(TextureOp::LevelOfDetail, base, texture, false, rest)?;
         let levels = self.module.texture(call);
         Ok(Value::new(self.module.components(levels, component, 1), Ty::FLOAT))
@@ -296,9 +271,7 @@ impl Parser<'_> {
         call.sample = texture.multisampled.then(|| self.next_as(rest, TypeId::INT)).transpose()?;
         let takes_offset = texture.class == TextureClass::Separate && texture.dimension != Dimension::Buffer;
         call.offset = self.optional(rest, takes_offset, TypeId::vector(Scalar::I32, texture.axes()))?;
-        if let Some(offset) =
-            call.offset.take_if(|&mut offset| texture.multisampled || !self.module[offset].is_constant())
-        {
+        if let Some(offset) = call.offset.take_if(|_| texture.multisampled) {
             call.coordinate = call.coordinate.map(|coordinate| self.shifted(coordinate, offset));
         }
         let texel = self.with_status(call, rest)?;
@@ -306,7 +279,7 @@ impl Parser<'_> {
     }
 
     fn load_attachment(&mut self, base: Value, texture: TextureType, rest: &mut Rest<'_>) -> Result<Value> {
-        self.only_in(FRAGMENT, "a subpass input", self.module.span);
+        self.only_in(Stages::of(&[Stage::Fragment]), "a subpass input", self.module.span);
         let sample = texture.multisampled.then(|| self.next_as(rest, TypeId::INT)).transpose()?;
         let texel = self.module.texture(TextureCall { sample, ..TextureCall::new(TextureOp::Load, base.expr) });
         Ok(self.element(base, texture, texel))
@@ -394,6 +367,9 @@ impl Parser<'_> {
                 _ => coordinate = self.module.binary(BinaryOp::Divide, coordinate, last),
             }
             call.coordinate = Some(coordinate);
+        }
+        if call.level.or(call.gradient_x).is_none() {
+            self.needs_derivatives("sampling without a level or gradients");
         }
         Ok(Value::new(self.module.texture(call), TypeId::VEC4.into()))
     }

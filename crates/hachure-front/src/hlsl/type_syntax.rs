@@ -303,7 +303,7 @@ impl Parser<'_> {
             let size = match length {
                 None => ArraySize::Runtime,
                 Some(length) if length.ty.id.is_of(Scalars::FLOATS) => bail!(span, "an array's length is an integer"),
-                Some(length) => match self.count(length.expr)? {
+                Some(length) => match self.default_count(length.expr)? {
                     0 => bail!(span, "an array needs at least one element"),
                     count if self.module[length.expr].is_constant() => ArraySize::Fixed(count),
                     default => ArraySize::Specialized { length: length.expr, default },

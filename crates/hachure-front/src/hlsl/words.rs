@@ -132,11 +132,15 @@ impl Word {
                 let mut ty = match (scalar.id.scalar(), scalar.flavor) {
                     (Some(Scalar::F16 | Scalar::I16 | Scalar::U16), _) if !native_16_bit_types => return Self::Name,
                     (Some(wide), Flavor::Half | Flavor::Min16 | Flavor::Min10) if native_16_bit_types => {
-                        Ty::from(TypeId::of(match wide {
+                        let narrow = match wide {
                             Scalar::I32 => Scalar::I16,
                             Scalar::U32 => Scalar::U16,
                             _ => Scalar::F16,
-                        }))
+                        };
+                        Ty::new(
+                            TypeId::of(narrow),
+                            if scalar.flavor == Flavor::Min10 { Flavor::Min10 } else { Flavor::Plain },
+                        )
                     }
                     _ => scalar,
                 };

@@ -72,6 +72,11 @@ impl<'a> Core<'a> {
         }
     }
 
+    /// Every token.
+    pub fn tokens(&self) -> &'a [Token] {
+        self.tokens
+    }
+
     /// The next token.
     #[inline]
     pub fn peek(&self) -> Token {

@@ -7,6 +7,7 @@
 mod aggregates;
 mod gather;
 mod inline;
+mod lookups;
 mod matrices;
 mod source;
 mod subgroups;
@@ -25,6 +26,7 @@ use crate::{HelperCompiler, Lowering, scan};
 
 /// Replaces what the target lacks, and what [`Options::emulate`](crate::Options::emulate) names.
 pub fn run(lowering: &mut Lowering) -> Result<()> {
+    lookups::run(lowering)?;
     let support = Support::new(lowering.target, &lowering.options.emulate);
     let module = &mut *lowering.module;
     if !scan::any_expression(module, |expr| replacement(module, support, expr).is_some()) {

@@ -203,7 +203,7 @@ impl Access {
             component == 0 && call.compare.is_none() && call.offset.is_none_or(|it| editor[it].is_constant());
         self.require(editor, if is_basic { ShaderModel::V4_1 } else { ShaderModel::V5_0 }, "this kind of gather")?;
         let method = match call.compare {
-            Some(_) => "GatherCmp",
+            Some(_) => ["GatherCmp", "GatherCmpGreen", "GatherCmpBlue", "GatherCmpAlpha"][component],
             None if is_basic => "Gather",
             None => ["GatherRed", "GatherGreen", "GatherBlue", "GatherAlpha"][component],
         };
