@@ -216,7 +216,7 @@ impl Parser<'_> {
             let path = self.path()?;
             match (path.binding, is_namespace) {
                 (None, _) => return Err(self.unknown_name(path.name, path.span)),
-                (Some(Binding::Namespace(used)), true) => self.names.used.push((self.names.context.space, used)),
+                (Some(Binding::Namespace(used)), true) => self.use_namespace(used, path.span)?,
                 (Some(binding), false) => self.names.set(path.name, binding),
                 _ => bail!(path.span, "`{}` is not a namespace", &self.module[path.name]),
             }

@@ -76,6 +76,9 @@ impl Parser<'_> {
         match self.module.types.get(ty.id) {
             Type::Numeric(scalar, _) => return self.take_number(ty, scalar, supply),
             Type::Array(element, size) => {
+                if self.scalar_count(element) == 0 {
+                    self.budget_flattening(size.count().unwrap_or(0).into())?;
+                }
                 for _ in 0..size.count().unwrap_or(0) {
                     parts.push(self.take(ty.with_id(element), supply)?);
                 }

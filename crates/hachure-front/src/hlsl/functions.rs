@@ -59,7 +59,8 @@ pub struct Callable {
     pub body: Body,
     /// The comments above it.
     pub heading: Comments,
-    space: Option<SpaceId>,
+    /// Where the names in its body are looked up from.
+    pub space: Option<SpaceId>,
     has_prototype: bool,
     /// Whether it may involve other invocations.
     is_convergent: bool,
@@ -327,6 +328,9 @@ impl Parser<'_> {
 
     /// Makes sure that a call of `id` can follow: it is defined by now, or else has a prototype.
     pub(super) fn prepare_call(&mut self, id: FunctionId) -> Result<()> {
+        if self.callables[id.index()].body == Body::Missing {
+            self.define_from_outside(id)?;
+        }
         self.define_deferred(id)?;
         if self.callables[id.index()].is_convergent {
             self.convergent += 1;

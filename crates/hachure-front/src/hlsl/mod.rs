@@ -35,7 +35,7 @@ mod words;
 
 use std::ops::{Deref, DerefMut};
 
-use hachure_ir::{BufferForm, Comments, Item, Module, Precision, TypeId, VariableId};
+use hachure_ir::{BufferForm, Comments, FunctionId, Item, Module, Precision, TypeId, VariableId};
 use hachure_source::{Diagnostic, Result, Span, Symbol, TokenKind};
 pub use options::{BindingSource, Options, Version};
 
@@ -99,6 +99,8 @@ struct Parser<'a> {
     stages: stages::State,
     /// How many operations have been read that involve other invocations, such as derivatives.
     convergent: u32,
+    /// Where a stage with workgroups takes derivatives.
+    group_derivatives: Vec<(Option<FunctionId>, Span)>,
     /// How many values have been connected to inputs and outputs.
     connected: usize,
     /// The comments that the file starts with.
@@ -148,6 +150,7 @@ impl<'a> Parser<'a> {
             flattened: 0,
             stages: stages::State::default(),
             convergent: 0,
+            group_derivatives: Vec::new(),
             connected: 0,
             header: Comments::default(),
         }

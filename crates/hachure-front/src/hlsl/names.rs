@@ -240,6 +240,19 @@ impl Parser<'_> {
         own.or_else(|| self.names.used.iter().filter(|used| used.0 == space).find_map(|used| member(used.1)))
     }
 
+    /// Makes the names of `used` visible here.
+    pub(super) fn use_namespace(&mut self, used: SpaceId, span: Span) -> Result<()> {
+        /// A look-up may search them all.
+        const MOST_USED: usize = 256;
+        let directive = (self.names.context.space, used);
+        if self.names.used.len() >= MOST_USED {
+            bail!(span, "this passes the limit of {MOST_USED} namespaces in use");
+        } else if !self.names.used.contains(&directive) {
+            self.names.used.push(directive);
+        }
+        Ok(())
+    }
+
     /// The space that `binding` opens with `::`.
     pub(super) fn space_of(&self, binding: Binding) -> Option<SpaceId> {
         match binding {

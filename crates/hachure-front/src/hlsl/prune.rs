@@ -1,7 +1,7 @@
 //! Keeping only what the entry point reaches, and refusing what is an error only there.
 
 use hachure_ir::{
-    ExprId, ExprKind, FunctionId, Item, Module, Op, Stages, StmtKind, Storage, Type, TypeId, VariableId,
+    ExprId, ExprKind, FunctionId, Item, Module, Op, Stage, Stages, StmtKind, Storage, Switch, Type, TypeId, VariableId,
     for_each_statement,
 };
 use hachure_source::{Diagnostic, Result, Span, bail};
@@ -126,7 +126,22 @@ impl Parser<'_> {
     /// Notes an operation that needs the neighbouring pixels.
     pub(super) fn needs_derivatives(&mut self, what: &str) {
         self.convergent += 1;
-        self.only_in(Stages::of(&[hachure_ir::Stage::Fragment]), what, self.module.span);
+        if Stages::WORKGROUP.has(self.module.stage) {
+            self.group_derivatives.push((self.core.function, self.core.module.span));
+        } else {
+            self.only_in(Stages::of(&[Stage::Fragment]), what, self.module.span);
+        }
+    }
+
+    /// Says which threads of a group stand for neighbouring pixels, by the rules of shader model 6.6.
+    fn arrange_quads(&mut self, span: Span) -> Result<()> {
+        let arrangement = match self.module.modes.workgroup_size {
+            Some([x, 1, 1]) if x % 4 == 0 => Switch::DerivativeGroupLinear,
+            Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => Switch::DerivativeGroupQuads,
+            _ => bail!(span, "this takes derivatives, so the group's threads must divide into quads"),
+        };
+        self.module.modes.switches.push(arrangement);
+        Ok(())
     }
 
     /// Notes that `what` is valid HLSL with no counterpart in the IR, and returns a stand-in of type `ty` for its value.
@@ -187,6 +202,9 @@ impl Parser<'_> {
         let counts = |id: FunctionId| reached[id.index()];
         if let Some(at) = self.refusals.iter().position(|refusal| refusal.function.is_none_or(counts)) {
             return Err(self.refusals.swap_remove(at).error);
+        }
+        if let Some(&(_, span)) = self.group_derivatives.iter().find(|(function, _)| function.is_none_or(counts)) {
+            self.arrange_quads(span)?;
         }
         let is_missing =
             |id: &FunctionId| counts(*id) && self.callables.get(id.index()).is_some_and(|it| it.body != Body::Done);

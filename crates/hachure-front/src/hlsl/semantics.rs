@@ -155,7 +155,10 @@ impl Parser<'_> {
             _ => self.connect_leaf(side, meaning, name, ty, &notes)?,
         };
         self.connected += 1;
-        if self.connected > 4 * MOST_LEAVES || side.taken.len() > MOST_LEAVES {
+        if self.connected > 4 * MOST_LEAVES
+            || self.scalar_count(ty.id) > 4 * MOST_LEAVES as u64
+            || side.taken.len() > MOST_LEAVES
+        {
             bail!(span, "this passes the limit of {MOST_LEAVES} inputs or outputs");
         } else if starts_run {
             side.running = None;

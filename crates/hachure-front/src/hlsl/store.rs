@@ -2,7 +2,7 @@
 //!
 //! Such a target is held as the expression that reads it, and the form of that says how to write it.
 
-use hachure_ir::{AssignStyle, ExprId, ExprKind, Flags, Op, StmtKind, Swizzle, TextureCall, TextureOp};
+use hachure_ir::{AssignStyle, ExprId, ExprKind, Exprs, Flags, Op, StmtKind, Swizzle, TextureCall, TextureOp};
 use hachure_source::{Diagnostic, Result};
 
 use super::{
@@ -25,10 +25,22 @@ impl Parser<'_> {
         let kind = match self.module[place].kind {
             _ if self.module.is_simple(place) => return place,
             ExprKind::Member(base, number) => ExprKind::Member(self.pinned(base), number),
-            ExprKind::Index(base, index) => ExprKind::Index(self.pinned(base), self.bind(index)),
+            ExprKind::Index(base, index) => ExprKind::Index(self.pinned(base), self.pinned_index(index)),
+            ExprKind::Intrinsic(Op::Combine, pair) => {
+                let pair: Exprs = self.module.arguments(pair).into_iter().map(|half| self.pinned(half)).collect();
+                ExprKind::Intrinsic(Op::Combine, self.module.list(&pair))
+            }
             _ => return place,
         };
         self.core.module.rebuild(place, kind, self.core.module.ty(place))
+    }
+
+    /// The mark of a non-uniform index stays at the access.
+    fn pinned_index(&mut self, index: ExprId) -> ExprId {
+        let ExprKind::Intrinsic(Op::NonUniform, marked) = self.module[index].kind else { return self.bind(index) };
+        let (marked, ty) = (self.module[marked][0], self.module.ty(index));
+        let marked = self.bind(marked);
+        self.module.intrinsic_of(Op::NonUniform, &[marked], ty)
     }
 
     #[inline]
@@ -42,7 +54,9 @@ impl Parser<'_> {
         let root = self.module.root_variable(target).map(|id| &self.module[id]);
         match (self.module[target].kind, root.filter(|root| !root.is(Flags::GENERATED))) {
             (ExprKind::Swizzle(_, swizzle), _) if swizzle.repeats() => error.with_note("it names a component twice"),
-            (_, Some(root)) if root.is(Flags::ANONYMOUS) => error.with_note("a global that isn't `static` is a uniform"),
+            (_, Some(root)) if root.is(Flags::ANONYMOUS) => {
+                error.with_note("a global that isn't `static` is a uniform")
+            }
             (_, Some(root)) => error.with_label(root.span, "this is read-only"),
             (_, None) => error,
         }

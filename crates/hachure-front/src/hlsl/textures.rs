@@ -229,6 +229,7 @@ impl Parser<'_> {
         // Each offset gives its own corner, where GLSL's four offsets all give the same one.
         (call.coordinate, call.compare) =
             (call.coordinate.map(|it| self.bind(it)), call.compare.map(|it| self.bind(it)));
+        call.texture = self.pinned(call.texture);
         let mut corners = Exprs::new();
         for corner in 0..4 {
             call.offset = Some(self.next_as(rest, offset)?);
