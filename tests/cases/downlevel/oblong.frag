@@ -1,5 +1,6 @@
 #version 330
 // run: translate --to essl100
+// run: translate --to glsl330
 layout(location = 0) out vec4 colour;
 
 const mat3x2 ONES = mat3x2(1, 1, 1, 1, 1, 1);

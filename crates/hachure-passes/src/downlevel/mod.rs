@@ -1,8 +1,9 @@
 //! What GLSL, and above all its old versions, lacks, in terms of what it has.
 
+mod array_parameters;
 mod array_values;
 mod built_ins;
-mod glsl110;
+mod constants;
 mod handles;
 mod indexing;
 mod loops;
@@ -27,6 +28,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     lowering.run("unsigned integers", unsigned::run)?;
     lowering.run("1D textures", textures::run)?;
     lowering.run("emulate", emulate::run)?;
+    lowering.run("constant functions", constants::run)?;
     lowering.run("built-ins", built_ins::run)?;
     if !is_before(lowering.target, 430, u16::MAX) {
         return Ok(());
@@ -41,8 +43,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     lowering.run("indexing", indexing::run)?;
     lowering.run("aggregate choices", array_values::branch_choices)?;
     lowering.run("array values", array_values::run)?;
-    lowering.run("array parameters", glsl110::wrap_parameters)?;
-    lowering.run("constant functions", glsl110::fold_constants)
+    lowering.run("array parameters", array_parameters::run)
 }
 
 /// Whether `target` is a version of OpenGL's GLSL before `desktop`, or of ESSL before `es`.

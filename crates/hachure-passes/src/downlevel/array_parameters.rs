@@ -1,27 +1,18 @@
-//! The two things that GLSL 110 lacks and even ESSL 100 has.
+//! In GLSL 110 an array can't be an `out` parameter, but a struct that holds it can.
 
-use hachure_ir::{
-    Direction, Editor, ExprId, ExprKind, Rewrite, Stmt, StmtKind, Storage, VariableId,
-};
+use hachure_ir::{Direction, Editor, ExprId, ExprKind, Rewrite, Stmt, StmtKind, Storage, VariableId};
 use hachure_source::Result;
 use rustc_hash::FxHashSet;
 
-use super::{array_values, indexing::{change_call, fix_indices}, is_before, nested_arrays::Wrappers};
+use super::{
+    array_values,
+    indexing::{change_call, fix_indices},
+    is_before,
+    nested_arrays::Wrappers,
+};
 use crate::Lowering;
 
-/// A built-in function is no constant expression, so it is folded where one is needed.
-pub(super) fn fold_constants(lowering: &mut Lowering) -> Result<()> {
-    if !is_before(lowering.target, 120, 0) {
-        return Ok(());
-    }
-    lowering.module.map_expressions(|editor, expr| {
-        let is_needed = editor.function.is_none() && matches!(editor[expr].kind, ExprKind::Intrinsic(..));
-        Ok(if is_needed && editor[expr].is_constant() { editor.fold(expr).unwrap_or(expr) } else { expr })
-    })
-}
-
-/// An array can't be an `out` parameter, but a struct that holds it can.
-pub(super) fn wrap_parameters(lowering: &mut Lowering) -> Result<()> {
+pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     if !is_before(lowering.target, 120, 0) {
         return Ok(());
     }
