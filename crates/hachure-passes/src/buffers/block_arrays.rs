@@ -75,21 +75,21 @@ fn cbuffer(module: &mut Module, buffer: VariableId, block: StructId, element: Op
 /// Each `ConstantBuffer` with the `cbuffer`s of its elements.
 struct Elements(SmallVec<[(VariableId, SmallVec<[VariableId; 4]>); 2]>);
 
-/// `access` with `contents` in place of the `T` of the buffer that it starts from.
-fn reroot(module: &mut Module, access: ExprId, root: ExprId, contents: ExprId) -> ExprId {
-    let kind = match module[access].kind {
-        _ if access == root => return contents,
-        ExprKind::Member(base, index) => ExprKind::Member(reroot(module, base, root, contents), index),
-        ExprKind::Index(base, index) => ExprKind::Index(reroot(module, base, root, contents), index),
-        kind => kind,
-    };
-    module.rebuild(access, kind, module.ty(access))
+/// What `steps` lead to inside the `T` of a `cbuffer`. Each is a `Member` or `Index` whose base is to be replaced.
+fn follow(module: &mut Module, cbuffer: VariableId, steps: &[ExprKind]) -> ExprId {
+    let block = module.variable(cbuffer);
+    let contents = module.member(block, 0);
+    steps.iter().rfold(contents, |base, &step| match step {
+        ExprKind::Index(_, index) => module.index(base, index),
+        ExprKind::Member(_, index) => module.member(base, index),
+        _ => base,
+    })
 }
 
 impl Rewrite for Elements {
     /// Takes a whole access at once, so that a choice is among its results rather than among structs.
     fn enter(&mut self, editor: &mut Editor<'_>, access: ExprId) -> Result<Option<ExprId>> {
-        let mut root = access;
+        let (mut root, mut steps) = (access, SmallVec::<[ExprKind; 4]>::new());
         let (buffer, indices, elements) = loop {
             let (ExprKind::Member(base, _) | ExprKind::Index(base, _)) = editor[root].kind else { return Ok(None) };
             if let ExprKind::Member(..) = editor[root].kind
@@ -98,6 +98,7 @@ impl Rewrite for Elements {
             {
                 break (buffer, indices, elements.clone());
             }
+            steps.push(editor[root].kind);
             root = base;
         };
         let mut flat = editor.int(0);
@@ -109,20 +110,22 @@ impl Rewrite for Elements {
             let start = editor.binary(BinaryOp::Multiply, flat, size);
             flat = if at == 0 { index } else { editor.binary(BinaryOp::Add, start, index) };
         }
-        let mut value_in = |editor: &mut Editor<'_>, element: VariableId| {
-            let block = editor.variable(element);
-            let contents = editor.member(block, 0);
-            let value = reroot(editor, access, root, contents);
-            editor.visit_operands(self, value)
-        };
+        for step in &mut steps {
+            if let ExprKind::Index(_, index) = step {
+                *index = editor.visit(self, *index)?;
+                if !editor[flat].is_constant() {
+                    *index = editor.bind(*index);
+                }
+            }
+        }
         let last = elements.len() - 1;
         if let Some(known) = editor[flat].is_constant().then(|| editor.evaluate_integer(flat)).flatten() {
-            return value_in(editor, elements[(known as usize).min(last)]).map(Some);
+            return Ok(Some(follow(editor, elements[(known as usize).min(last)], &steps)));
         }
         let flat = editor.bind(flat);
-        let mut choice = value_in(editor, elements[last])?;
+        let mut choice = follow(editor, elements[last], &steps);
         for at in (0..last).rev() {
-            let (number, value) = (editor.int(at as i32), value_in(editor, elements[at])?);
+            let (number, value) = (editor.int(at as i32), follow(editor, elements[at], &steps));
             let is_chosen = editor.binary(BinaryOp::Equal, flat, number);
             choice = editor.select(is_chosen, value, choice);
         }

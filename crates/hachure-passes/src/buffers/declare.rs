@@ -251,7 +251,7 @@ impl Source {
         }
         let words = module.types.intern(Type::Array(TypeId::UINT, ArraySize::Runtime));
         let members = vec![Member::new(module.symbols.intern("data"), words, module.span)];
-        plan(BufferForm::Bytes(access), members, Shape::Bytes(module.block_rules(self.block)))
+        plan(BufferForm::Bytes(access), members, Shape::Bytes(module.place_block(self.block).collect()))
     }
 }
 

@@ -26,8 +26,8 @@ pub enum Shape {
     Struct(Rc<[Field]>),
     /// As the only member of a block.
     Wrapped(Rc<Shape>),
-    /// As a whole byte-address buffer.
-    Bytes(Rules),
+    /// As a whole byte-address buffer, with its members at these places.
+    Bytes(Rc<[Placed]>),
 }
 
 /// Where one member went.
@@ -213,7 +213,7 @@ impl Fitter {
             let (ty, shape) = self.fit(module, member.ty, placed.rules, Room { alignment, ..room })?;
             let layout = module.layout(ty, target);
             let fits = layout.alignment <= alignment
-                && (!self.keeps_to_rows || ty.is_numeric() || placed.offset % ROW == 0)
+                && (!self.keeps_to_rows || ty.is_numeric() || placed.offset.is_multiple_of(ROW))
                 && target.place(placed.offset, layout) == placed.offset
                 && placed.offset.saturating_add(layout.size) <= next;
             fits.then(|| (Member { ty, ..member.clone() }, shape, layout))

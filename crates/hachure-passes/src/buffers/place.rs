@@ -38,7 +38,7 @@ impl Place {
                 let contents = module.member(expr, 0);
                 Self::typed(module, ty, contents, Shape::clone(&inner))
             }
-            Shape::Bytes(rules) => Self { ty, at: At::Words(Address::new(expr, 0, rules)) },
+
             _ => Self { ty, at: At::Typed(expr, shape) },
         }
     }
@@ -53,6 +53,10 @@ impl Place {
                 }
                 Field::Absent => At::Nowhere,
             },
+            At::Typed(buffer, Shape::Bytes(members)) => {
+                let placed = members[index as usize];
+                At::Words(Address::new(buffer, placed.offset, placed.rules))
+            }
             At::Typed(base, shape) => At::Typed(module.member(base, index), shape),
             At::Words(mut address) => {
                 address.member(module, self.ty, index);
@@ -139,10 +143,12 @@ impl Place {
 
     /// Its value.
     pub fn load(mut self, editor: &mut Editor<'_>) -> Result<ExprId> {
-        if let Some(place) = self.as_place(editor) {
+        // A word in a row takes its index twice: for the row, and for the component.
+        let is_in_row = matches!(&self.at, At::Words(address) if address.word_type(editor).is_vector());
+        if !is_in_row && let Some(place) = self.as_place(editor) {
             return Ok(place);
         }
-        if !self.ty.is_scalar() {
+        if is_in_row || self.ty.scalar().is_none_or(|scalar| scalar.bits() != 32) || !self.ty.is_scalar() {
             self.hold_indices(editor, |editor, index| editor.bind(index));
         }
         match &self.at {

@@ -100,7 +100,7 @@ impl Address {
     }
 
     /// The type of one word: a scalar, or a row.
-    fn word_type(&self, module: &Module) -> TypeId {
+    pub fn word_type(&self, module: &Module) -> TypeId {
         if self.is_bytes(module) { TypeId::UINT } else { module.types.innermost(module.ty(self.memory)) }
     }
 

@@ -100,10 +100,16 @@ impl Resolver {
                     arm.condition = editor.visit(self, arm.condition)?;
                 }
                 let (before, mut ends) = (self.frame.held.clone(), Vec::new());
-                for body in arms.iter_mut().map(|arm| &mut arm.body).chain([otherwise]) {
+                let mut is_settled = false;
+                for (condition, body) in
+                    arms.iter_mut().map(|arm| (Some(arm.condition), &mut arm.body)).chain([(None, otherwise)])
+                {
+                    let known = condition.and_then(|condition| handle::known(editor, condition));
+                    let may_run = !is_settled && known != Some(false);
+                    is_settled |= known == Some(true);
                     editor.visit_block(self, body)?;
                     let held = mem::replace(&mut self.frame.held, before.clone());
-                    if !always_jumps(body) {
+                    if may_run && !always_jumps(body) {
                         ends.push((body, held));
                     }
                 }

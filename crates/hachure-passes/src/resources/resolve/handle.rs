@@ -80,6 +80,12 @@ pub fn merge(module: &mut Module, left: ExprId, right: ExprId) -> ExprId {
     }
 }
 
+/// The value of a condition that is constant.
+pub fn known(module: &mut Module, condition: ExprId) -> Option<bool> {
+    let value = module[condition].is_constant().then(|| module.fold(condition))??;
+    Some(module.as_literal(value)?.as_bool())
+}
+
 /// `condition ? accept : reject`.
 pub fn select(module: &mut Module, condition: ExprId, accept: ExprId, reject: ExprId) -> ExprId {
     let ty = module.ty(accept);

@@ -15,7 +15,7 @@ use hachure_ir::{
     BufferForm, Editor, ExprId, ExprKind, Exprs, Flags, Item, Module, Op, Rewrite, Stmt, StmtKind, Storage, StructKind,
     Type, Variable, VariableId,
 };
-use hachure_source::Result;
+use hachure_source::{Result, bail};
 use rustc_hash::FxHashMap;
 
 use self::{
@@ -26,6 +26,9 @@ use self::{
 };
 use super::items;
 use crate::Lowering;
+
+/// Every branch has to go through all the variables that hold resources.
+const MOST_HOLDERS: usize = 512;
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
@@ -198,8 +201,7 @@ impl Resolver {
                 Value { data: has_data.then(|| editor.construct(ty, &data)), handles }
             }
             ExprKind::Select(condition, accept, reject) => {
-                if let Some(known) = editor[condition].is_constant().then(|| editor.fold(condition)).flatten() {
-                    let holds = editor.as_literal(known).is_some_and(|value| value.as_bool());
+                if let Some(holds) = handle::known(editor, condition) {
                     return self.value(editor, if holds { accept } else { reject });
                 }
                 let condition = editor.visit(self, condition)?;
@@ -231,6 +233,9 @@ impl Resolver {
         }
         if !self.anatomy.holds(editor, editor[id].ty) {
             return Ok(Some(id));
+        }
+        if self.frame.held.len() >= MOST_HOLDERS {
+            bail!(editor[id].span, "more than {MOST_HOLDERS} variables hold resources in this function");
         }
         let handles = self.initialize(editor, id)?;
         let handles = self.settle(editor, &handles, Storage::Local);
