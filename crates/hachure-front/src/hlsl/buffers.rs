@@ -79,9 +79,9 @@ impl Parser<'_> {
         let words = |count: Option<u8>| count.map(|count| Ty::UINT.sized(count));
         let result = match (form, method) {
             (_, Method::Dimensions) => self.buffer_dimensions(buffer, form, rest),
-            (Structured(_), Method::Load(None)) => self.next_as(rest, Ty::INT).and_then(|index| {
+            (Structured(_), Method::Load(None)) => self.next_as(rest, Ty::INT).map(|index| {
                 self.refuse_status(rest);
-                Ok(self.buffer_element(buffer, index, element, BufferAccess::Read))
+                self.buffer_element(buffer, index, element, BufferAccess::Read)
             }),
             (Structured(ReadWrite), Method::Counter(op)) => Ok(self.applied(op, &[buffer], Ty::UINT)),
             (Append, Method::Append) => {

@@ -79,7 +79,9 @@ impl Parser<'_> {
         let best = self.best_overload(overloads, &stated, &arguments.values)?;
         self.module.span = span;
         let is_method = best.as_ref().is_some_and(|best| self.callables[best.function.index()].this.is_some());
-        if is_bare && !is_method && object.is_none() && intrinsics::takes(&self.module[path.name], &arguments.values) {
+        let name = &self.module[path.name];
+        let is_built_in = intrinsics::takes(name, &arguments.values) || best.is_none() && intrinsics::is_legacy(name);
+        if is_built_in && is_bare && !is_method && object.is_none() {
             if let Some(best) = best.filter(|best| best.cost < TEMPLATE_RANKS) {
                 let warning = Diagnostic::warning(path.span, "as in DXC, this calls the built-in function");
                 let unused = self.module[best.function].span;

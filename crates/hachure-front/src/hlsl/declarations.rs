@@ -335,7 +335,7 @@ impl Parser<'_> {
             bail!(span, "a local variable can't have this modifier");
         }
         if self.module.types.get(declarator.ty.id) == hachure_ir::Type::String {
-            bail!(span, "only a global can be a string");
+            bail!(span, "a string can be declared only in the global scope");
         }
         self.suffixes(&mut declarator.notes)?;
         let mark = self.mark();

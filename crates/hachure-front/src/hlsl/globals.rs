@@ -75,6 +75,9 @@ impl Parser<'_> {
         }
         self.require_complete(declarator.ty, declarator.span)?;
         if self.module.types.get(innermost) == Type::String {
+            if self.names.context.space.is_some() {
+                bail!(declarator.span, "a string can be declared only in the global scope");
+            }
             let text = self.initializer(&mut declarator.ty)?;
             return text.map_or(Ok(()), |text| {
                 self.declare(declarator.name, declarator.span, Binding::Constant(text, declarator.ty))
@@ -252,7 +255,8 @@ impl Parser<'_> {
         let default = self.initializer(&mut declarator.ty)?;
         self.take(mark);
         if default.is_some() && declarator.ty.is(Traits::CONST) {
-            let warning = Diagnostic::warning(declarator.span, "this is a uniform, and the shader doesn't see its initializer");
+            let warning =
+                Diagnostic::warning(declarator.span, "this is a uniform, and the shader doesn't see its initializer");
             self.report(warning.with_note("a constant is `static const`"));
         }
         let binding = self.add_uniform(declarator, default)?;

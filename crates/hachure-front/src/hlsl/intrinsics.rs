@@ -135,13 +135,14 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 /// Whether there is a built-in function `name` that could take `values`.
 pub fn takes(name: &str, values: &[Value]) -> bool {
-    INTRINSICS.get(name).is_some_and(|recipe| {
-        recipe.takes(values.len())
-            && values
-                .iter()
-                .skip(usize::from(matches!(recipe, Recipe::Legacy(..))))
-                .all(|value| value.ty.id.is_numeric())
-    })
+    INTRINSICS
+        .get(name)
+        .is_some_and(|recipe| recipe.takes(values.len()) && values.iter().all(|value| value.ty.id.is_numeric()))
+}
+
+/// Whether `name` is one of Direct3D 9's lookups. DXC lacks them, so sources often define their own.
+pub fn is_legacy(name: &str) -> bool {
+    matches!(INTRINSICS.get(name), Some(Recipe::Legacy(..)))
 }
 
 /// The atomic operation that a function or a method of a byte-address buffer is named for.

@@ -328,12 +328,7 @@ impl Parser<'_> {
     fn built_in_variable(&mut self, side: &Side, built_in: BuiltIn, ty: TypeId) -> VariableId {
         let ty = self.per_vertex(side, ty);
         let known = self.module.items.len();
-        let count = self.module.items.len();
         let id = self.module.declare_built_in(built_in, side.storage, ty);
-        // Direct3D links stages by the order of their signatures, so a new one goes after the others.
-        if self.module.items.len() > count {
-            self.module.items.rotate_left(1);
-        }
         if self.module.items.len() > known {
             // Direct3D links stages by the order of their signatures, so it is listed in its turn.
             self.module.items.rotate_left(1);

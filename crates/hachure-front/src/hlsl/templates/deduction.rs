@@ -51,11 +51,10 @@ impl Parser<'_> {
         partial.sort_by_key(|it| it.parameters.len());
         partial.into_iter().find_map(|template| {
             let mut deduction = Deduction::new(&template.parameters, &[]);
-            self.replay(
-                template.after_name,
-                template.space,
-                |parser| Ok(parser.deduce_list(&mut deduction, arguments)),
-            )
+            self.replay(template.after_name, template.space, |parser| {
+                parser.deduce_list(&mut deduction, arguments);
+                Ok(())
+            })
             .ok()?;
             let (_, space) = self.complete(&template, deduction.fits.then_some(deduction.found)?, span).ok()?;
             let read = |parser: &mut Self| Ok((parser.template_arguments()?, parser.position));
