@@ -3,7 +3,7 @@
 //! DXC passes a place by reference, which shows if the callee reaches it in another way too. Some places, such as the
 //! bytes of a buffer, are no places in HLSL.
 
-use hachure_ir::{Direction, Editor, ExprId, ExprKind, Exprs, ShaderModel, Stmt, StmtKind, Storage};
+use hachure_ir::{Direction, Editor, ExprId, ExprKind, Exprs,  Stmt, StmtKind, Storage};
 use hachure_source::Result;
 
 use super::{code::Code, control, memory};
@@ -73,7 +73,7 @@ fn needs_copy(editor: &mut Editor<'_>, code: &Code<'_>, place: ExprId, written: 
     let is_converted = root.is_some_and(|id| editor[id].qualifiers.built_in.is_some() && editor.ty(place).is_of(hachure_ir::Scalars::SIGNED));
     is_written_twice || is_converted
         || is_seen_by_callee
-        || code.model.0 < ShaderModel::V6_0 && control::dynamic_component(editor, place).is_some()
+        || control::needs_branches(editor, code.model, place)
         || memory::bytes_at(editor, place).is_some()
 }
 

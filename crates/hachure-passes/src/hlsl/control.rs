@@ -2,10 +2,12 @@
 
 use std::mem;
 
-use hachure_ir::{
+use hachure_ir::{Item, Scalar, ShaderModel, 
     Arm, BinaryOp, Block, Case, Editor, ExprId, ExprKind, Flags, Module, Stmt, StmtKind, Storage, TypeId, VariableId,
     always_jumps, last_statement,
 };
+
+use super::{Model, constants, literals};
 
 /// Whether every path through `block` ends in a `return`, as a compiler sees it. HLSL carries on after a `discard`.
 pub(super) fn returns(block: &[Stmt]) -> bool {
@@ -20,7 +22,7 @@ pub(super) fn returns(block: &[Stmt]) -> bool {
 /// Ends each function that could run off its end with a `return` of zero.
 pub(super) fn complete_returns(module: &mut Module) {
     for position in 0..module.items.len() {
-        let hachure_ir::Item::Function(id) = module.items[position] else { continue };
+        let Item::Function(id) = module.items[position] else { continue };
         let result = module[id].result;
         if result != TypeId::VOID && !returns(&module[id].body) && !module.is_opaque(result) {
             let zero = module.at(module[id].span).zero(result);
@@ -33,7 +35,7 @@ pub(super) fn complete_returns(module: &mut Module) {
 /// Emits a `switch` in which no case falls into the next, shares a variable with it, or holds a `continue`.
 pub(super) fn switch(editor: &mut Editor<'_>, statement: Stmt) {
     let StmtKind::Switch { mut selector, mut cases, hint } = statement.kind else { return editor.push(statement) };
-    selector = super::literals::typed(editor, selector);
+    selector = literals::typed(editor, selector);
     hoist_shared_locals(editor, &mut cases);
 
     let mut continuing = None;
@@ -57,7 +59,7 @@ pub(super) fn switch(editor: &mut Editor<'_>, statement: Stmt) {
         if case.body.iter().any(|statement| matches!(statement.kind, StmtKind::Declare(_))) {
             case.body = vec![editor.statement(StmtKind::Scope(mem::take(&mut case.body)))];
         }
-        if let Some(label) = case.label.filter(|&label| !super::constants::is_plain_integer(editor, label)) {
+        if let Some(label) = case.label.filter(|&label| !constants::is_plain_integer(editor, label)) {
             case.label = editor.fold(label).or(case.label);
         }
     }
@@ -178,8 +180,17 @@ fn join(
     Some(editor.binary(if comparison == BinaryOp::Equal { BinaryOp::Or } else { BinaryOp::And }, so_far, test))
 }
 
-/// The part of `place` that indexes a vector or matrix by a variable, which FXC can't store to.
-pub(super) fn dynamic_component(module: &Module, place: ExprId) -> Option<ExprId> {
+/// Whether `place` is a [`dynamic_component`] that can't be stored to: FXC has none, and DXC none of a swizzle.
+#[inline]
+pub(super) fn needs_branches(module: &Module, model: Model, place: ExprId) -> bool {
+    dynamic_component(module, place).is_some_and(|part| {
+        model.0 < ShaderModel::V6_0
+            || matches!(module[part].kind, ExprKind::Index(base, _) if matches!(module[base].kind, ExprKind::Swizzle(..)))
+    })
+}
+
+/// The part of `place` that indexes a vector or matrix by a variable.
+fn dynamic_component(module: &Module, place: ExprId) -> Option<ExprId> {
     match module[place].kind {
         ExprKind::Index(base, index) if module.ty(base).is_numeric() && !module[index].is_constant() => Some(place),
         ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) if module.ty(base).is_numeric() => {
@@ -189,16 +200,11 @@ pub(super) fn dynamic_component(module: &Module, place: ExprId) -> Option<ExprId
     }
 }
 
-/// Emits an assignment, as one branch for each component if it is to a [`dynamic_component`].
-pub(super) fn store(editor: &mut Editor<'_>, statement: Stmt) {
-    match statement.kind {
-        StmtKind::Assign { target, value, .. } if dynamic_component(editor, target).is_some() => {
-            let value = editor.bind(value);
-            let branches = branch_on_component(editor, target, value);
-            editor.emit(branches);
-        }
-        _ => editor.push(statement),
-    }
+/// Emits an assignment to a [`dynamic_component`], as one branch for each component.
+pub(super) fn store(editor: &mut Editor<'_>, target: ExprId, value: ExprId) {
+    let value = editor.bind(value);
+    let branches = branch_on_component(editor, target, value);
+    editor.emit(branches);
 }
 
 fn branch_on_component(editor: &mut Editor<'_>, target: ExprId, value: ExprId) -> StmtKind {
@@ -206,7 +212,7 @@ fn branch_on_component(editor: &mut Editor<'_>, target: ExprId, value: ExprId) -
     else {
         return StmtKind::assign(target, value);
     };
-    let (index, scalar) = (editor.bind(index), editor.ty(index).scalar().unwrap_or(hachure_ir::Scalar::I32));
+    let (index, scalar) = (editor.bind(index), editor.ty(index).scalar().unwrap_or(Scalar::I32));
     let mut arms: Vec<_> = (0..editor.part_count(editor.ty(base)))
         .map(|component| {
             let (number, fixed) = (editor.number(component.into(), scalar), editor.part(base, component));

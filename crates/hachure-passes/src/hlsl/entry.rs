@@ -35,10 +35,10 @@ pub(super) struct Entry {
     prologue: Block,
     /// Completes the outputs, before they are returned or emitted.
     pub(super) epilogue: Block,
-    /// The variable that holds the outputs.
-    pub(super) output: Option<ExprId>,
-    /// A geometry shader's stream.
-    pub(super) stream: Option<ExprId>,
+    /// The variable that the entry point returns.
+output: Option<ExprId>,
+    /// A geometry shader's streams, each with the variable that holds its next vertex.
+    pub(super) streams: Vec<[ExprId; 2]>,
     /// What a task shader hands on, or an intersection shader reports.
     pub(super) payload: Option<ExprId>,
     /// The parameters that other functions may use, and that must then be handed down to them.
@@ -65,7 +65,7 @@ impl Entry {
             prologue: Block::new(),
             epilogue: Block::new(),
             output: None,
-            stream: None,
+            streams: Vec::new(),
             payload: None,
             handed_down: Vec::new(),
             declarations: SmallVec::new(),
@@ -83,7 +83,8 @@ impl Entry {
         }
         ports.sort_by_key(|port| port.carrier);
         let mut rest = &mut ports[..];
-        for carrier in [Carrier::Input, Carrier::Output, Carrier::Patch, Carrier::Primitive] {
+        let streams = (1..stages::stream_count(module, model)?).map(Carrier::Stream);
+        for carrier in [Carrier::Input, Carrier::Output].into_iter().chain(streams).chain([Carrier::Patch, Carrier::Primitive]) {
             let (own, later) = rest.split_at_mut(rest.partition_point(|port| port.carrier == carrier));
             rest = later;
             if let Some(ty) = signature::build(module, model, carrier, own)? {
@@ -253,7 +254,7 @@ impl Entry {
                 let holder = self.holder(module, "output", ty, shared);
                 *self.output.insert(holder)
             }
-            (Stage::Geometry, Carrier::Output) => {
+            (Stage::Geometry, Carrier::Output | Carrier::Stream(_)) => {
                 let name = match module.modes.output_primitive {
                     Some(Primitive::Points) => "PointStream",
                     Some(Primitive::LineStrip) => "LineStream",
@@ -262,11 +263,12 @@ impl Entry {
                 let name = module.symbols.intern(name);
                 let stream = module.types.intern(Type::Native { name, element: Some(ty), count: None });
                 let stream = self.common_parameter(module, "stream", stream, Direction::InOut);
-                self.stream = Some(module.variable(stream));
+                
                 let shared = shared || stages::emits_outside_entry(module);
                 self.shared |= shared;
                 let holder = self.holder(module, "output", ty, shared);
-                *self.output.insert(holder)
+                self.streams.push([module.variable(stream), holder]);
+                holder
             }
             _ => stages::struct_parameter(module, self, carrier, ty),
         };
@@ -386,17 +388,17 @@ impl Entry {
 
     /// Emits what ends the entry point.
     pub(super) fn leave(&self, editor: &mut Editor<'_>) {
-        if self.stream.is_none() {
+        if self.streams.is_empty() {
             self.epilogue.iter().for_each(|statement| editor.push(statement.clone()));
         }
-        editor.emit(StmtKind::Return(self.output.filter(|_| self.stream.is_none())));
+        editor.emit(StmtKind::Return(self.output));
     }
 
     /// Adds the entry point's first and last statements, once its own have been rewritten.
     pub(super) fn finish(&mut self, module: &mut Module) {
         let last = self.output.map(|output| module.statement(StmtKind::Return(Some(output))));
         let body = &mut module[self.function].body;
-        if self.stream.is_none() && (last.is_some() || !self.epilogue.is_empty()) && !super::control::returns(body) {
+        if self.streams.is_empty() && (last.is_some() || !self.epilogue.is_empty()) && !super::control::returns(body) {
             if !always_jumps(body) {
                 body.append(&mut self.epilogue);
             }

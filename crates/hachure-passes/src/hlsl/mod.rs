@@ -19,6 +19,7 @@ mod rays;
 mod semantics;
 mod signature;
 mod stages;
+mod texture_arrays;
 mod textures;
 mod unwritten;
 mod users;

@@ -19,7 +19,9 @@ pub(super) enum Carriage {
     Unsigned,
     /// `SV_Position`, whose `w` is the reciprocal of `gl_FragCoord`'s.
     FragCoord,
-    /// One flat field, which `GetAttributeAtVertex` reads for each vertex of the triangle.
+    /// The components from this one on, of a colour that it may share with others.
+Components(u8),
+/// One flat field, which `GetAttributeAtVertex` reads for each vertex of the triangle.
     PerVertex,
     /// This many of its elements or components, up to four to a field.
     Elements(u32),
@@ -48,7 +50,7 @@ fn system_value(built_in: BuiltIn) -> Option<(&'static str, ShaderModel)> {
         TessLevelOuter => ("edges", V5_0),
         TessLevelInner => ("inside", V5_0),
         FrontFacing => ("isFrontFace", V4_0),
-        FragDepth => ("depth", V4_0),
+        FragDepth => ("depth", Level9_3),
         FragStencil => ("stencilRef", V5_0),
         SampleId => ("sampleIndex", V4_1),
         SampleMask => ("coverage", V4_1),
@@ -109,22 +111,32 @@ fn user_field(module: &mut Module, model: Model, id: VariableId, mut field: Memb
     if module.type_contains(field.ty, &|ty| matches!(ty, Type::Numeric(scalar, _) if scalar.bits() == 64)) {
         return Err(model.lacks(field.span, "64-bit inputs and outputs", Target::Vulkan));
     }
+    if !matches!(qualifiers.interpolation, None | Some(Interpolation::Smooth)) {
+        model.require(ShaderModel::V4_0, field.span, "this kind of interpolation")?;
+    }
     if qualifiers.flags.contains(Flags::SAMPLE) {
         model.require(ShaderModel::V4_1, field.span, "interpolation at each sample")?;
     }
     let (location, component) = (qualifiers.location.unwrap_or(0), qualifiers.component.unwrap_or(0));
     if (module.stage, module[id].storage) == (Stage::Fragment, Storage::Output) {
-        if component != 0 {
-            return Err(model.lacks(field.span, "a colour output that starts at a later component", Target::Vulkan));
+        if component != 0 && !field.ty.is_numeric() {
+            return Err(model.lacks(field.span, "an array of colours that starts at a later component", Target::Vulkan));
         }
         // The second source of dual-source blending is Direct3D's second target.
         let target = location.saturating_add(qualifiers.index.map_or(0, u32::from));
         if target.saturating_add(module.types.as_array(field.ty).and_then(|(_, size)| size.count()).unwrap_or(1)) > 8 {
             return Err(model.lacks(field.span, "more than eight colour outputs", Target::Vulkan));
         }
-        qualifiers.semantic = semantic(module, "SV_Target", Some(target));
+        if target >= 4 {
+    model.require(ShaderModel::V4_0, field.span, "more than four colour outputs")?;
+}
+qualifiers.semantic = semantic(module, "SV_Target", Some(target));
     } else if qualifiers.semantic.is_none() {
-        let name = ["TEXCOORD", "TEXCOORD_Y", "TEXCOORD_Z", "TEXCOORD_W"][usize::from(component & 3)];
+        let is_attribute = (module.stage, module[id].storage) == (Stage::Vertex, Storage::Input);
+if location.saturating_add(module.slots(field.ty)) > if is_attribute { 16 } else { 8 } {
+    model.require(ShaderModel::V4_0, field.span, "a location as high as this")?;
+}
+let name = ["TEXCOORD", "TEXCOORD_Y", "TEXCOORD_Z", "TEXCOORD_W"][usize::from(component & 3)];
         qualifiers.semantic = semantic(module, name, Some(location));
         // Each location holds one of the IR's columns.
         qualifiers.matrix_order = Some(MatrixOrder::ColumnMajor);
@@ -248,7 +260,8 @@ pub(super) fn read(module: &mut Module, carriage: Carriage, fields: &[ExprId], t
             let corner = module.binary(BinaryOp::Subtract, xy, half);
             module.concatenate(&[corner, z, reciprocal])
         }
-        Carriage::PerVertex => {
+        Carriage::Components(first) => module.components(fields[0], first, ty.rows()),
+Carriage::PerVertex => {
             let attribute = module.ty(fields[0]);
             let vertices: Exprs = (0..module.part_count(ty))
                 .map(|vertex| {

@@ -28,7 +28,9 @@ pub(super) enum Carrier {
     Input,
     /// The struct of one vertex or pixel, going out.
     Output,
-    /// The struct of a tessellation patch's own values.
+    /// The struct of a vertex on one of a geometry shader's later streams.
+Stream(u8),
+/// The struct of a tessellation patch's own values.
     Patch,
     /// The struct of a mesh shader's primitive.
     Primitive,
@@ -45,7 +47,7 @@ impl Carrier {
         match (module.stage, variable.storage) {
             _ if levels || variable.is(Flags::PATCH) => Self::Patch,
             (Stage::Mesh, Storage::Output) if of_primitive => Self::Primitive,
-            (_, Storage::Output) => Self::Output,
+            (_, Storage::Output) => variable.qualifiers.stream.filter(|&it| it > 0).map_or(Self::Output, Self::Stream),
             (Stage::Vertex | Stage::Fragment, _) => Self::Input,
             _ if variable.is(Flags::ARRAYED) => Self::Input,
             _ => Self::Parameter,
@@ -61,7 +63,12 @@ impl Carrier {
             Stage::Mesh => ["", "MeshVertex"],
             _ => ["PixelInput", "PixelOutput"],
         };
-        [input, output, "PatchConstants", "MeshPrimitive", ""][self as usize]
+        match self {
+Self::Input | Self::Parameter => input,
+Self::Output | Self::Stream(_) => output,
+Self::Patch => "PatchConstants",
+Self::Primitive => "MeshPrimitive",
+}
     }
 }
 
@@ -93,7 +100,7 @@ pub(super) fn build(module: &mut Module, model: Model, carrier: Carrier, ports: 
         _ => false,
     };
     let always_there = between_stages && matches!(stage, Stage::TessControl | Stage::TessEvaluation | Stage::Geometry)
-        || (stage, carrier) == (Stage::Mesh, Carrier::Output);
+        || matches!((stage, carrier), (Stage::Mesh, Carrier::Output) | (_, Carrier::Stream(_)));
     if ports.is_empty() && !always_there {
         return Ok(None);
     }
@@ -118,7 +125,7 @@ pub(super) fn build(module: &mut Module, model: Model, carrier: Carrier, ports: 
             members.push(unused_position(module, model));
         }
     }
-    for port in ports {
+    for port in ports.iter_mut() {
         let (carriage, fields) = semantics::fields(module, model, port.variable)?;
         (port.carriage, port.first_field, port.field_count) = (carriage, members.len() as u32, fields.len() as u32);
         members.extend(fields);
@@ -126,12 +133,37 @@ pub(super) fn build(module: &mut Module, model: Model, carrier: Carrier, ports: 
             first.comments = port.comments;
         }
     }
+    if (stage, carrier) == (Stage::Fragment, Carrier::Output) {
+        merge_colours(module, model, &mut members, ports)?;
+    }
     if !has_semantics {
         check_registers(module, model, &members, !between_stages && carrier == Carrier::Input)?;
     }
     yield_names(module, &mut members);
     let name = module.symbols.intern(carrier.struct_name(stage));
     Ok(Some(module.add_struct(name, StructKind::Inner, members).1))
+}
+
+/// Makes one field of the colour outputs that share a location, since a render target has one semantic.
+fn merge_colours(module: &Module, model: Model, members: &mut Vec<Member>, ports: &mut [Port]) -> Result<()> {
+    if members.iter().all(|member| member.qualifiers.component.unwrap_or(0) == 0) {
+        return Ok(());
+    }
+    // Each output of a pixel shader has one field, and they are in order of location and component.
+    for (mut member, port) in std::mem::take(members).into_iter().zip(ports) {
+        let first = member.qualifiers.component.take().unwrap_or(0);
+        if member.qualifiers.built_in.is_none() && member.ty.is_numeric() {
+            port.carriage = Carriage::Components(first);
+            member.ty = member.ty.with_size((first + module[port.variable].ty.rows()).min(4));
+        }
+        match members.last_mut().filter(|last| last.qualifiers.semantic == member.qualifiers.semantic) {
+            Some(last) if last.ty.is_numeric() => last.ty = member.ty,
+            Some(_) => return Err(model.lacks(member.span, "sharing a location with an array of colours", Target::Vulkan)),
+            None => members.push(member),
+        }
+        port.first_field = members.len() as u32 - 1;
+    }
+    Ok(())
 }
 
 /// Checks that fields with locations have registers of their own, and that there are enough.

@@ -1,6 +1,6 @@
 //! What geometry, tessellation, task and mesh shaders need of their entry points.
 
-use hachure_ir::{
+use hachure_ir::{ShaderModel, BinaryOp, Exprs, 
     BuiltIn, Direction, Editor, ExprFlags, ExprId, ExprKind, Flags, Item, Module, NativeForm, Op, Primitive, Stage,
     StmtKind, Storage, Target, Type, TypeId, VariableId, for_each_statement,
 };
@@ -78,10 +78,6 @@ pub(super) fn input_vertices(module: &Module) -> u32 {
 pub(super) fn prepare(module: &mut Module, model: Model, entry: &mut Entry, users: &Users) -> Result<()> {
     let span = module.span;
     match module.stage {
-        Stage::Geometry => match module.globals().find(|&id| module[id].qualifiers.stream.unwrap_or(0) != 0) {
-            Some(id) => Err(model.lacks(module[id].span, "several vertex streams", Target::Vulkan)),
-            None => Ok(()),
-        },
         Stage::Task => {
             let payload = rays::as_struct(module, entry, Storage::TaskPayload, "Payload", TypeId::UINT);
             module[payload].storage = Storage::Shared;
@@ -181,8 +177,38 @@ pub(super) fn lower_sample_position(module: &mut Module) -> Result<()> {
         let (sample, centre) = (editor.variable(sample), editor.float(0.5));
         let name = "GetRenderTargetSamplePosition";
         let offset = editor.native(NativeForm::Function, name, &[sample], TypeId::VEC2, ExprFlags::empty());
-        Ok(editor.binary(hachure_ir::BinaryOp::Add, offset, centre))
+        Ok(editor.binary(BinaryOp::Add, offset, centre))
     })
+}
+
+const fn takes_stream(op: Op) -> bool {
+    matches!(op, Op::EmitStreamVertex | Op::EndStreamPrimitive)
+}
+
+/// One more than the highest vertex stream that the shader names.
+pub(super) fn stream_count(module: &Module, model: Model) -> Result<u8> {
+    if module.stage != Stage::Geometry {
+        return Ok(1);
+    }
+    let outputs = module.globals().filter(|&id| module[id].storage == Storage::Output);
+    let mut last = outputs.map(|id| (i64::from(module[id].qualifiers.stream.unwrap_or(0)), module[id].span)).fold((0, module.span), |last, next| if next.0 > last.0 { next } else { last });
+    for function in module.definitions() {
+        module.walk_block(&module[function].body, &mut |expr| {
+            if let ExprKind::Intrinsic(op, arguments) = module[expr].kind
+                && takes_stream(op)
+                && let Some(number) = module.evaluate_integer(module[arguments][0]).filter(|&it| !(0..=last.0).contains(&it))
+            {
+                last = (if number < 0 { i64::MAX } else { number }, module[expr].span);
+            }
+        });
+    }
+    match last {
+        (0, _) => Ok(1),
+        (number @ 1..4, span) if module.modes.output_primitive == Some(Primitive::Points) => {
+            model.require(ShaderModel::V5_0, span, "several vertex streams").map(|()| number as u8 + 1)
+        }
+        (_, span) => Err(model.lacks(span, "this vertex stream: it has four, and only for points", Target::Vulkan)),
+    }
 }
 
 /// Whether this is a geometry shader that emits no vertex.
@@ -215,19 +241,17 @@ pub(super) fn intrinsic(
     arguments: &[ExprId],
 ) -> Result<ExprId> {
     let entry = code.entry;
-    match (op, entry.stream.zip(entry.output)) {
-        (Op::EmitStreamVertex | Op::EndStreamPrimitive, _) if editor.evaluate_integer(arguments[0]) != Some(0) => {
-            Err(code.model.lacks(editor.span, "several vertex streams", Target::Vulkan))
-        }
-        (Op::EmitVertex | Op::EmitStreamVertex, Some((stream, output))) => {
+    let number = if takes_stream(op) { editor.evaluate_integer(arguments[0]).unwrap_or(0) } else { 0 };
+    match (op, entry.streams.get(number as usize)) {
+        (Op::EmitVertex | Op::EmitStreamVertex, Some(stream_and_vertex)) => {
             entry.epilogue.iter().for_each(|statement| editor.push(statement.clone()));
-            Ok(editor.native(NativeForm::Method, "Append", &[stream, output], TypeId::VOID, ExprFlags::EFFECTS))
+            Ok(editor.native(NativeForm::Method, "Append", stream_and_vertex, TypeId::VOID, ExprFlags::EFFECTS))
         }
-        (Op::EndPrimitive | Op::EndStreamPrimitive, Some((stream, _))) => {
+        (Op::EndPrimitive | Op::EndStreamPrimitive, Some(&[stream, _])) => {
             Ok(editor.native(NativeForm::Method, "RestartStrip", &[stream], TypeId::VOID, ExprFlags::EFFECTS))
         }
         (Op::EmitMeshTasks, _) => {
-            let arguments: hachure_ir::Exprs = arguments.iter().copied().chain(entry.payload).collect();
+            let arguments: Exprs = arguments.iter().copied().chain(entry.payload).collect();
             act(editor, NativeForm::Function, "DispatchMesh", &arguments);
             Ok(nothing(editor))
         }

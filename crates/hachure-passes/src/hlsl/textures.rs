@@ -125,7 +125,10 @@ impl Access {
         if level.is_none() && call.gradient_x.is_none() && !has_derivatives {
             level = Some(editor.float(0.0));
         }
-        if editor.stage != Stage::Fragment {
+        if call.level.is_some() && call.compare.is_none() {
+    self.require(editor, ShaderModel::V4_0, "sampling at a chosen level of detail")?;
+}
+if editor.stage != Stage::Fragment {
             self.require(editor, ShaderModel::V4_0, "sampling in a vertex shader")?;
         }
         let gradients = call.gradient_x.into_iter().chain(call.gradient_y);
