@@ -218,6 +218,11 @@ impl Address {
         let (scalar, word) = (scalar_of(ty), scalar_of(self.word_type(module)));
         let (size, unit, offsets) = (bytes(scalar), bytes(word), self.offsets(ty));
         self.check(module, ty, size / unit <= 4)?;
+        if let Some(picks) = self.picks.filter(|_| size == unit && self.spread.is_none() && self.is_bytes(module)) {
+            let count = picks.components().iter().max().map_or(1, |last| last + 1);
+            let vector = self.bytes_at(module, 0, ty.with_size(count));
+            return Ok(module.swizzle(vector, picks));
+        }
         if size == unit && !self.is_bytes(module) {
             let words = self.gather(module, &offsets);
             return Ok(reinterpret(module, words, ty));
