@@ -18,7 +18,7 @@ Examples:
   hachure build --watch
 
 Targets:
-  glsl110 to glsl460, essl100 to essl320, vulkan, spirv,
+  glsl110 to glsl460, essl100 to essl320, vulkan, spirv, wgsl, msl,
   hlsl40-9.3, hlsl40, hlsl41, hlsl50, hlsl51, hlsl60 to hlsl68
 
 Exit status:

@@ -8,6 +8,9 @@ use naga::{BinaryOperator, Expression, Handle, RelationalFunction, Statement, Sw
 
 use crate::{Home, function::Body, types};
 
+/// naga's writers and browsers' parsers recurse, so a deep expression is cut into named parts of so many levels.
+const MOST_NESTED: u16 = 24;
+
 /// An evaluated expression, with its type.
 pub(crate) type Typed = (Handle<Expression>, TypeId);
 
@@ -32,7 +35,10 @@ impl Body<'_, '_> {
             (_, ExprKind::Texture(..)) => self.texture(expr, is_used)?,
             _ => Some(self.operation(expr)?),
         };
-        self.span = outer;
+        if let Some(value) = value.filter(|_| node.depth % MOST_NESTED == MOST_NESTED - 1) {
+self.name(value, Some("part".into()));
+}
+self.span = outer;
         Ok(value)
     }
 

@@ -227,13 +227,16 @@ impl<'a, 'b> Body<'a, 'b> {
             self.initialize(pointer, value);
             return Ok(());
         }
-        if value.index() >= self.settled
-            && let Some(name) = self.converter.name(self.source[id].name)
-        {
-            self.function.named_expressions.entry(value).or_insert(name);
-        }
+        self.name(value, self.converter.name(self.source[id].name));
         self.converter.homes[id.index()] = Home::Value(value);
         Ok(())
+    }
+
+    /// Has a value that is about to be evaluated written as a `let`.
+    pub(crate) fn name(&mut self, value: Handle<Expression>, name: Option<String>) {
+        if let Some(name) = name.filter(|_| value.index() >= self.settled) {
+            self.function.named_expressions.insert(value, name);
+        }
     }
 
     /// Stores the first value of a new variable, in its declaration if that comes to the same.

@@ -70,10 +70,11 @@ fn errors(language: Language, text: &str) -> String {
             Ok(shader) => shader,
             Err(error) => return show(&error),
         };
-        let targets = ["glsl450", "essl300", "vulkan", "hlsl50", "spirv"].map(|name| name.parse().unwrap());
+        let of_naga = ["wgsl", "msl"].into_iter().filter(|_| cfg!(feature = "naga"));
+let targets = ["glsl450", "essl300", "vulkan", "hlsl50", "spirv"].into_iter().chain(of_naga).map(|name| name.parse().unwrap());
         let results =
             targets.map(|target| shader.translate(target, &Options::default()).and_then(|it| it.reflect().map(drop)));
-        results.iter().filter_map(|result| result.as_ref().err()).map(show).collect()
+        results.filter_map(Result::err).map(|error| show(&error)).collect()
     };
     thread::scope(|scope| thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, work).unwrap().join().unwrap())
 }
