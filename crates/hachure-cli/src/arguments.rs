@@ -237,7 +237,9 @@ impl<const LAST: u8> Args for Flags<LAST> {
                 Phase::Translate => "Translating",
                 Phase::Link => "Linking",
             };
-            let short = [("include", 'I'), ("define", 'D'), ("line-directives", 'g')].into_iter().find(|&(name, _)| name == setting.name);
+            let short = [("include", 'I'), ("define", 'D'), ("line-directives", 'g')]
+                .into_iter()
+                .find(|&(name, _)| name == setting.name);
             let flag = Arg::new(setting.name).long(setting.name).short(short.map(|(_, letter)| letter));
             let flag = flag.help(setting.help).help_heading(heading);
             match setting.form {

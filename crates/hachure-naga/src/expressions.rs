@@ -36,9 +36,9 @@ impl Body<'_, '_> {
             _ => Some(self.operation(expr)?),
         };
         if let Some(value) = value.filter(|_| node.depth % MOST_NESTED == MOST_NESTED - 1) {
-self.name(value, Some("part".into()));
-}
-self.span = outer;
+            self.name(value, Some("part".into()));
+        }
+        self.span = outer;
         Ok(value)
     }
 

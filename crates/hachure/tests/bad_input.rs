@@ -71,7 +71,10 @@ fn errors(language: Language, text: &str) -> String {
             Err(error) => return show(&error),
         };
         let of_naga = ["wgsl", "msl"].into_iter().filter(|_| cfg!(feature = "naga"));
-let targets = ["glsl450", "essl300", "vulkan", "hlsl50", "spirv"].into_iter().chain(of_naga).map(|name| name.parse().unwrap());
+        let targets = ["glsl450", "essl300", "vulkan", "hlsl50", "spirv"]
+            .into_iter()
+            .chain(of_naga)
+            .map(|name| name.parse().unwrap());
         let results =
             targets.map(|target| shader.translate(target, &Options::default()).and_then(|it| it.reflect().map(drop)));
         results.filter_map(Result::err).map(|error| show(&error)).collect()
