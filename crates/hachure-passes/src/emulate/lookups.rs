@@ -39,10 +39,11 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
             let (texels, size) = (editor.convert(shift, Scalar::F32), editor.convert(size, Scalar::F32));
             shift = editor.binary(BinaryOp::Divide, texels, size);
         }
+        // The layer, and a depth to compare with, stay as they are.
         let ty = editor.ty(coordinate);
-        if editor.ty(shift) != ty {
-            let layer = editor.zero(ty.component());
-            shift = editor.construct(ty, &[shift, layer]);
+        if let spare @ 1.. = ty.rows() - editor.ty(shift).rows() {
+            let zeros = editor.zero(ty.with_size(spare));
+            shift = editor.construct(ty, &[shift, zeros]);
         }
         call.coordinate = Some(editor.binary(BinaryOp::Add, coordinate, shift));
         Ok(editor.texture(call))
