@@ -69,6 +69,8 @@ pub struct Declarations {
     pub globals: Section,
     keeps_names: bool,
     interned: FxHashMap<Words, Id>,
+    /// Those with one or two operands, which most have, under a key that is quicker to compare.
+    interned_short: FxHashMap<[u32; 4], Id>,
 }
 
 impl Declarations {
@@ -81,7 +83,8 @@ impl Declarations {
             decorations: Section::with_capacity(200),
             globals: Section::with_capacity(250),
             keeps_names,
-            interned: FxHashMap::with_capacity_and_hasher(48, FxBuildHasher),
+            interned: FxHashMap::with_capacity_and_hasher(7, FxBuildHasher),
+            interned_short: FxHashMap::with_capacity_and_hasher(48, FxBuildHasher),
         }
     }
 
@@ -103,14 +106,13 @@ impl Declarations {
 
     /// Like [`Self::declare`], unless the same has been interned before.
     pub fn intern(&mut self, op: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
-        let mut key = Words::from_slice(&[op as u32, result_type.unwrap_or(0)]);
-        key.extend_from_slice(operands);
-        if let Some(&id) = self.interned.get(&key) {
-            return id;
-        }
-        let id = self.declare(op, result_type, operands);
-        self.interned.insert(key, id);
-        id
+        let (head, fresh) = ([op as u32, result_type.unwrap_or(0)], self.bound);
+        let id = *match *operands {
+            [only] => self.interned_short.entry([head[0] | 1 << 16, head[1], only, 0]).or_insert(fresh),
+            [first, second] => self.interned_short.entry([head[0], head[1], first, second]).or_insert(fresh),
+            _ => self.interned.entry(head.iter().chain(operands).copied().collect()).or_insert(fresh),
+        };
+        if id == fresh { self.declare(op, result_type, operands) } else { id }
     }
 
     /// Imports a set of extended instructions.

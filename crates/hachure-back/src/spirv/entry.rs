@@ -106,11 +106,12 @@ impl Writer<'_> {
         }
         if tessellates {
             let spacings = [Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd];
-            // Vulkan has no defaults, and a stage that states the domain is the one to state the rest.
-            let has_domain =
+            // Vulkan has no defaults, so GLSL's are stated. A stage that knows the size of its patch is Direct3D's,
+            // where the control stage states all this, and the two must not disagree.
+            let takes_defaults =
                 modes.input_primitive.is_some() && (stage == Stage::TessEvaluation) && modes.input_vertices.is_none();
-            let spacing = modes.spacing.or(has_domain.then_some(Spacing::Equal));
-            let winding = modes.winding.or(has_domain.then_some(Winding::CounterClockwise));
+            let spacing = modes.spacing.or(takes_defaults.then_some(Spacing::Equal));
+            let winding = modes.winding.or(takes_defaults.then_some(Winding::CounterClockwise));
             spacing.into_iter().for_each(|it| add(spacings[it as usize], &[]));
             winding.into_iter().for_each(|it| add([Mode::VertexOrderCw, Mode::VertexOrderCcw][it as usize], &[]));
         }
