@@ -222,7 +222,7 @@ impl Writer<'_> {
 
     pub(super) fn decorate_memory(&mut self, subject: Subject, flags: Flags) {
         const DECORATIONS: [(Flags, Decoration); 5] = [
-            (Flags::COHERENT.union(Flags::VOLATILE).union(Flags::RASTER_ORDERED), Decoration::Coherent),
+            (Flags::COHERENT.union(Flags::VOLATILE), Decoration::Coherent),
             (Flags::VOLATILE, Decoration::Volatile),
             (Flags::RESTRICT, Decoration::Restrict),
             (Flags::READ_ONLY, Decoration::NonWritable),

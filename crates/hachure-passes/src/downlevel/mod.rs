@@ -6,6 +6,7 @@ mod built_ins;
 mod constants;
 mod handles;
 mod indexing;
+mod invocation_order;
 mod loops;
 mod matrices;
 mod nested_arrays;
@@ -27,6 +28,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     lowering.run("matrices", matrices::run)?;
     lowering.run("unsigned integers", unsigned::run)?;
     lowering.run("1D textures", textures::run)?;
+    lowering.run("invocation order", invocation_order::run)?;
     lowering.run("emulate", emulate::run)?;
     lowering.run("constant functions", constants::run)?;
     lowering.run("built-ins", built_ins::run)?;
