@@ -1,8 +1,8 @@
 //! Buffers and the places of their members.
 
 use hachure_ir::{
-    self as ir, BufferAccess, BufferForm, Flags, MatrixOrder, Module, Op, Origin, Packing, Qualifiers, Storage,
-    StructId, StructKind, Type, TypeId,
+    self as ir, BufferAccess, BufferForm, Flags, MatrixOrder, Module, Origin, Packing, Qualifiers, Storage, StructId,
+    StructKind, Type, TypeId,
     layout::{Placed, ROW, Rules, align_up},
 };
 use hachure_source::Symbol;
@@ -91,7 +91,8 @@ impl<'a> Describer<'a> {
             memory: memory(flags),
             counter: self.language == Language::Hlsl
                 && form.is_structured()
-                && (form != BlockForm::Structured || self.has_counter(declaration.id)),
+                && (form != BlockForm::Structured
+                    || declaration.id.is_some_and(|id| self.uses.steps_counter(module, id))),
             ..self.contents(declaration, contents, used)
         };
         let contents_form = form_of(module, contents);
@@ -107,26 +108,6 @@ impl<'a> Describer<'a> {
             unwrap_object(&mut block, BufferForm::Constant);
         }
         block
-    }
-
-    /// Whether code steps the counter of the structured buffer `id`, or of one that is passed to a function.
-    fn has_counter(&self, id: Option<ir::VariableId>) -> bool {
-        let module = self.module;
-        let mut found = false;
-        for function in module.definitions().filter(|&it| self.uses.reached.function(it)) {
-            module.walk_block(&module[function].body, &mut |expr| {
-                let buffer = match module[expr].kind {
-                    ir::ExprKind::Intrinsic(Op::IncrementCounter | Op::DecrementCounter, list) => module[list][0],
-                    ir::ExprKind::Native(_, name, list) if module[name].ends_with("crementCounter") => module[list][0],
-                    _ => return,
-                };
-                found |= module.root_variable(buffer).is_some_and(|root| {
-                    let is_alias = module[root].storage.is_in_function();
-                    Some(root) == id || is_alias && id.is_some_and(|id| module[id].ty == module[root].ty)
-                });
-            });
-        }
-        found
     }
 
     pub(super) fn referenced_block(&self, id: StructId) -> Block {

@@ -1,7 +1,9 @@
 //! Which variables, and which of their members, the entry point uses.
 
-use hachure_ir::{ExprId, ExprKind, Module, Reached, StructId, Type, VariableId, for_each_statement};
-use rustc_hash::FxHashMap;
+use hachure_ir::{
+    ExprId, ExprKind, Module, Op, Reached, Storage, StructId, Type, TypeId, VariableId, for_each_statement,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The parts of a value that code names. The elements of an array aren't told apart.
 #[derive(Debug, Default)]
@@ -55,11 +57,16 @@ pub(super) enum Root {
 pub(super) struct Uses {
     pub reached: Reached,
     roots: FxHashMap<Root, Use>,
+    /// The structured buffers whose counters are stepped.
+    counted: FxHashSet<VariableId>,
+    /// The types of those that are stepped through a local or a parameter.
+    counted_types: FxHashSet<TypeId>,
 }
 
 impl Uses {
     pub fn find(module: &Module) -> Self {
-        let mut uses = Self { reached: module.reached(), roots: FxHashMap::default() };
+        let (roots, counted, counted_types) = Default::default();
+        let mut uses = Self { reached: module.reached(), roots, counted, counted_types };
         for id in module.definitions() {
             if uses.reached.function(id) {
                 for_each_statement(&module[id].body, &mut |statement| {
@@ -82,6 +89,25 @@ impl Uses {
         })
     }
 
+    /// Whether code may step the counter of the structured buffer `id`.
+    pub fn steps_counter(&self, module: &Module, id: VariableId) -> bool {
+        self.counted.contains(&id) || self.counted_types.contains(&module.types.innermost(module[id].ty))
+    }
+
+    fn note_counter(&mut self, module: &Module, call: ExprKind) {
+        let buffer = match call {
+            ExprKind::Intrinsic(Op::IncrementCounter | Op::DecrementCounter, list) => module[list][0],
+            ExprKind::Native(_, name, list) if matches!(&module[name], "IncrementCounter" | "DecrementCounter") => {
+                module[list][0]
+            }
+            _ => return,
+        };
+        match module.root_variable(buffer) {
+            Some(id) if module[id].storage == Storage::Buffer => self.counted.insert(id),
+            _ => self.counted_types.insert(module.ty(buffer)),
+        };
+    }
+
     fn visit(&mut self, module: &Module, mut expr: ExprId) {
         let mut path = Vec::new();
         loop {
@@ -99,7 +125,10 @@ impl Uses {
                     base
                 }
                 ExprKind::Variable(id) => return self.roots.entry(Root::Variable(id)).or_default().mark(&path),
-                kind => return module.for_each_operand(kind, |operand| self.visit(module, operand)),
+                kind => {
+                    self.note_counter(module, kind);
+                    return module.for_each_operand(kind, |operand| self.visit(module, operand));
+                }
             };
         }
     }
