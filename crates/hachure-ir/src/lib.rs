@@ -24,6 +24,7 @@ mod qualifiers;
 mod rewrite;
 mod stage;
 mod stmt;
+mod taken;
 mod target;
 mod texture;
 mod type_name;
@@ -46,6 +47,7 @@ pub use qualifiers::{BindingClass, Flags, ImageFormat, Interpolation, MatrixOrde
 pub use rewrite::{Editor, Rewrite};
 pub use stage::{DepthPromise, Modes, Primitive, Spacing, Stage, Stages, Switch, Winding};
 pub use stmt::{Arm, AssignStyle, Block, Case, Hint, Loop, LoopKind, Stmt, StmtKind, always_jumps, last_statement};
+pub use taken::Taken;
 pub use target::{ShaderModel, Target, UnknownTarget, VulkanVersion};
 pub use texture::{
     AtomicOp, Dimension, Operands, Takes, TextureCall, TextureClass, TextureFunction, TextureOp, TextureType,

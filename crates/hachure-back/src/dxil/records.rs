@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use hachure_ir::{Dimension, Scalar};
 use hachure_reflect::{
     Binding, Block, BlockForm, BlockKind, Memory, Normalized, Reflection, Register, Resource, ResourceKind, Texture,
-    Variable, link::Taken,
+    Variable,
 };
 
 /// How the listing speaks of one kind of register.
@@ -94,16 +94,16 @@ pub(super) fn collect(reflection: &Reflection) -> Vec<Record<'_>> {
     let mut records: Vec<_> = reflection.blocks.iter().map(of_block).chain(resources).collect();
     records.sort_by_key(|record| record.register);
     for class in records.chunk_by_mut(|a, b| a.register == b.register) {
-        let mut taken = rustc_hash::FxHashMap::<u32, Taken>::default();
+        let mut taken = hachure_ir::Taken::default();
         class.iter_mut().enumerate().for_each(|(id, record)| record.id = id);
         let mut by_need: Vec<_> = class.iter_mut().collect();
         by_need.sort_by_key(|record| (!record.is_stated, record.count.is_none()));
         for record in by_need {
-            let (taken, count) = (taken.entry(record.space).or_default(), record.count.unwrap_or(u32::MAX));
+            let count = record.count.unwrap_or(u32::MAX);
             if !record.is_stated {
-                record.first = taken.free_from(0, count);
+                record.first = taken.first_free(record.space, 0, count);
             }
-            taken.insert(record.first..record.first.saturating_add(count));
+            taken.take(record.space, record.first, count);
         }
     }
     records

@@ -13,7 +13,7 @@ use super::{
     parser::{Binding, Mode, Parser, Word},
     qualifiers::Written,
 };
-use crate::shared::{Core, Grammar};
+use crate::shared::{Core, Grammar, limits};
 
 impl Parser<'_> {
     /// Reads a function, from its `(` on.
@@ -146,6 +146,9 @@ impl Parser<'_> {
         let earlier =
             self.overloads(name).find(is_same).or_else(|| self.local_prototypes.iter().copied().find(is_same));
         let Some(id) = earlier else {
+            if self.overloads(name).nth(limits::OVERLOADS - 1).is_some() {
+                bail!(span, "this passes the limit of {} overloads of one function", limits::OVERLOADS);
+            }
             let id = self.module.functions.push(function);
             self.declare_function(id);
             if !is_definition {

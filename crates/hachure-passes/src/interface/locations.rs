@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use hachure_ir::{Flags, Item, Module, Stage, Storage, StructId, Target, VariableId};
+use hachure_ir::{Flags, Item, Module, Stage, Storage, StructId, Taken, Target, VariableId};
 use hachure_source::{GlslVersion, Result};
 use smallvec::SmallVec;
 
@@ -20,15 +20,15 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         let mut waiting: SmallVec<[VariableId; 16]> =
             side.clone().filter(|&id| !is_located(module, id) && needs_location(module, id, target)).collect();
         if !waiting.is_empty() {
-            let mut taken = Taken(Vec::new());
-            side.for_each(|id| taken.add_stated(module, id));
-            taken.0.sort_unstable_by_key(|range| range.start);
+            let mut taken = Taken::default();
+            side.for_each(|id| take_stated(&mut taken, module, id));
+
             let by_name = |id: VariableId| {
                 role(module, &module[id]) == Some(Role::Varying) && module[id].qualifiers.semantic.is_none()
             };
             waiting.sort_by_key(|&id| (module[id].is(Flags::PATCH), by_name(id).then(|| link_name(module, id))));
             for id in waiting {
-                module[id].qualifiers.location = Some(taken.allocate(module.slots(module.per_vertex_type(id))));
+                module[id].qualifiers.location = Some(taken.allocate((), 0, module.slots(module.per_vertex_type(id))));
             }
         }
     }
@@ -110,33 +110,16 @@ fn locate_members(module: &mut Module) {
     }
 }
 
-/// The slots that are in use, in order.
-struct Taken(Vec<Range<u32>>);
-
-impl Taken {
-    fn add_stated(&mut self, module: &Module, id: VariableId) {
-        let (first, ty) = (module[id].qualifiers.location, module.per_vertex_type(id));
-        match (block_of(module, id), first) {
-            (Some(block), _) if is_located(module, id) && module.types.as_array(ty).is_none() => {
-                self.0.extend(member_slots(module, block, first.unwrap_or(0)));
+/// Takes the slots that the source gave to a variable.
+fn take_stated(taken: &mut Taken, module: &Module, id: VariableId) {
+    let (first, ty) = (module[id].qualifiers.location, module.per_vertex_type(id));
+    match (block_of(module, id), first) {
+        (Some(block), _) if is_located(module, id) && module.types.as_array(ty).is_none() => {
+            for slots in member_slots(module, block, first.unwrap_or(0)) {
+                taken.take((), slots.start, slots.end - slots.start);
             }
-            (_, Some(first)) => self.0.push(first..first.saturating_add(module.slots(ty))),
-            _ => {}
         }
-    }
-
-    /// Takes the lowest `count` free slots in a row.
-    fn allocate(&mut self, count: u32) -> u32 {
-        let (mut start, mut at) = (0u32, 0);
-        while let Some(range) = self.0.get(at).filter(|range| range.start < start.saturating_add(count)) {
-            start = start.max(range.end);
-            at += 1;
-        }
-        let end = start.saturating_add(count);
-        match self.0[..at].last_mut() {
-            Some(before) if before.end == start => before.end = end,
-            _ => self.0.insert(at, start..end),
-        }
-        start
+        (_, Some(first)) => taken.take((), first, module.slots(ty)),
+        _ => {}
     }
 }

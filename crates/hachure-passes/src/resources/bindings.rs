@@ -3,10 +3,8 @@
 //! Resources claim slots in rounds, each in the order of declaration: those in the host's map; those whose binding
 //! is already in the target's terms; those whose number is still free there; and the rest, which take the lowest that is.
 
-use std::ops::Range;
-
 use hachure_ir::{
-    BindingClass, BufferAccess, BufferForm, Flags, Module, Origin, ShaderModel, Storage, StructKind, Target,
+    BindingClass, BufferAccess, BufferForm, Flags, Module, Origin, ShaderModel, Storage, StructKind, Taken, Target,
     TextureClass, Type, VariableId,
 };
 use hachure_source::{Result, Symbol, bail};
@@ -163,12 +161,13 @@ impl Claim {
         Some(Self { variable, numbering, round, slot, shift, count })
     }
 
-    fn range(&self, first: u32) -> Range<u32> {
-        first..first.saturating_add(self.count.unwrap_or(u32::MAX))
+    /// How many numbers it takes: all that are left, if it is unbounded.
+    fn length(&self) -> u32 {
+        self.count.unwrap_or(u32::MAX)
     }
 
-    fn grant(&self, module: &mut Module, taken: &mut Taken) {
-        taken.take(self.pool(), self.range(self.slot.binding));
+    fn grant(&self, module: &mut Module, taken: &mut Taken<Pool>) {
+        taken.take(self.pool(), self.slot.binding, self.length());
         let qualifiers = &mut module[self.variable].qualifiers;
         let states_set = self.numbering.has_sets && (qualifiers.set.is_some() || self.slot.set != 0);
         qualifiers.set = states_set.then_some(self.slot.set);
@@ -197,33 +196,6 @@ fn host_name(module: &Module, id: VariableId) -> Symbol {
 /// A [`Numbering::pool`] and a set.
 type Pool = (u8, u32);
 
-/// The numbers in use, as sorted ranges that don't touch.
-#[derive(Default)]
-struct Taken(SmallVec<[(Pool, Range<u32>); 8]>);
-
-impl Taken {
-    /// The first number from `range.start` on that has room for as many as `range` has.
-    fn first_free(&self, pool: Pool, range: impl Fn(u32) -> Range<u32>, mut first: u32) -> u32 {
-        let from = self.0.partition_point(|(other, taken)| (*other, taken.end) <= (pool, first));
-        for (_, taken) in self.0[from..].iter().take_while(|(other, _)| *other == pool) {
-            if range(first).end <= taken.start {
-                break;
-            }
-            first = taken.end;
-        }
-        first
-    }
-
-    fn take(&mut self, pool: Pool, mut range: Range<u32>) {
-        let from = self.0.partition_point(|(other, taken)| (*other, taken.end) < (pool, range.start));
-        let to = self.0.partition_point(|(other, taken)| (*other, taken.start) <= (pool, range.end));
-        for (_, taken) in self.0.drain(from..to) {
-            range = range.start.min(taken.start)..range.end.max(taken.end);
-        }
-        self.0.insert(from, (pool, range));
-    }
-}
-
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let mut claims: SmallVec<[Claim; 8]> = lowering.module.globals().filter_map(|id| Claim::of(lowering, id)).collect();
     // The `cbuffer`s that stand for one array have one entry in the map, and take the registers from there on.
@@ -237,7 +209,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     let mut taken = Taken::default();
     for round in [Round::Mapped, Round::Native, Round::Wished, Round::Free, Round::Unbounded] {
         for claim in claims.iter_mut().filter(|claim| claim.round == round) {
-            let first_free = |claim: &Claim, first| taken.first_free(claim.pool(), |first| claim.range(first), first);
+            let first_free = |claim: &Claim, first| taken.first_free(claim.pool(), first, claim.length());
             let is_possible = first_free(claim, claim.slot.binding) == claim.slot.binding
                 && claim.range(claim.slot.binding).end <= claim.numbering.limit;
             match round {

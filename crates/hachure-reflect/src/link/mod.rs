@@ -15,7 +15,7 @@ pub use agree::{Unread, agree};
 use hachure_ir::{Stage, Stages};
 use hachure_source::{Diagnostic, Severity, Span};
 pub use limits::{Counting, Limits, UnknownLimits};
-pub use slots::{Assigned, Taken, shared_slots};
+pub use slots::{Assigned, shared_slots};
 
 use crate::{Declaration, Reflection};
 

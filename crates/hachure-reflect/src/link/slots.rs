@@ -1,6 +1,6 @@
 //! Bindings that all the stages of a translated program agree on.
 
-use std::{collections::BTreeMap, mem::Discriminant, ops::Range};
+use std::mem::Discriminant;
 
 use rustc_hash::FxHashMap;
 
@@ -88,42 +88,19 @@ pub fn shared_slots(sources: &[Reflection], lowered: &[Reflection]) -> Vec<Vec<A
     }
     wanted.sort_by_key(|&(rank, ..)| rank);
 
-    let mut taken = FxHashMap::<(Numbers, u32), Taken>::default();
+    let mut taken = FxHashMap::<(Numbers, u32), hachure_ir::Taken>::default();
     let mut chosen = FxHashMap::default();
     let mut assigned = vec![Vec::new(); lowered.len()];
     for ((may_move, _), stage, identity, own, entry) in wanted {
         let (own_set, key) = (entry.binding.set.unwrap_or(0), (entry.numbers, identity));
         let (set, binding) = chosen.get(&key).copied().filter(|_| may_move).unwrap_or_else(|| {
             let taken = taken.entry((entry.numbers, own_set)).or_default();
-            let binding = if may_move { taken.free_from(own, entry.count) } else { own };
-            taken.insert(binding..binding.saturating_add(entry.count));
+            let binding = if may_move { taken.first_free((), own, entry.count) } else { own };
+            taken.take((), binding, entry.count);
             (own_set, binding)
         });
         chosen.entry(key).or_insert((set, binding));
         assigned[stage].push(Assigned { name: entry.declaration.original_name().to_owned(), set, binding });
     }
     assigned
-}
-
-/// The bindings or locations that are in use: runs that neither overlap nor touch, as the end of each by its start.
-#[derive(Debug, Default)]
-pub struct Taken(BTreeMap<u32, u32>);
-
-impl Taken {
-    /// The first of `count` free numbers, from `first` on.
-    pub fn free_from(&self, mut first: u32, count: u32) -> u32 {
-        while let Some((_, &end)) = self.0.range(..first.saturating_add(count)).next_back().filter(|it| *it.1 > first) {
-            first = end;
-        }
-        first
-    }
-
-    /// Takes the numbers of `run`, whether or not they were free.
-    pub fn insert(&mut self, mut run: Range<u32>) {
-        while let Some((&start, &end)) = self.0.range(..=run.end).next_back().filter(|it| *it.1 >= run.start) {
-            self.0.remove(&start);
-            run = run.start.min(start)..run.end.max(end);
-        }
-        self.0.insert(run.start, run.end);
-    }
 }

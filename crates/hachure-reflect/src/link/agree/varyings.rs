@@ -2,7 +2,7 @@
 
 use hachure_ir::{
     ArraySize, BuiltIn, ExprKind, Flags, Item, Module, Qualifiers, Stage, StmtKind, Storage, StructId, StructKind,
-    Target, Type, TypeId, Variable as Global, VariableId,
+    Taken, Target, Type, TypeId, Variable as Global, VariableId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,10 +12,7 @@ use super::{
 };
 use crate::{
     Reflection, Variable, Varying,
-    link::{
-        slots::Taken,
-        varyings::{is_narrower, pairs},
-    },
+    link::varyings::{is_narrower, pairs},
 };
 
 /// An output, and the input that reads it.
@@ -71,7 +68,7 @@ pub(super) fn agree(
         });
     let mut taken = Taken::default();
     for port in links.iter().flat_map(|link| std::iter::once(link.port).chain(&link.port.members)) {
-        port.detail.location.into_iter().for_each(|first| taken.insert(first..first.saturating_add(port.detail.slots)));
+        port.detail.location.into_iter().for_each(|first| taken.take((), first, port.detail.slots));
     }
     for link in &links {
         if let Some(input) = link.input {
@@ -169,8 +166,8 @@ fn connect(link: &Link<'_>, producer: &mut Module, consumer: &mut Module, target
         Target::Glsl(version) if !version.at_least(410, 310) => (None, None),
         Target::Glsl(_) => (location, component),
         _ => {
-            let first = location.unwrap_or_else(|| taken.free_from(0, slots));
-            taken.insert(first..first.saturating_add(slots));
+            let first = location.unwrap_or_else(|| taken.first_free((), 0, slots));
+            taken.take((), first, slots);
             (Some(first), component)
         }
     };
