@@ -211,7 +211,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
         for claim in claims.iter_mut().filter(|claim| claim.round == round) {
             let first_free = |claim: &Claim, first| taken.first_free(claim.pool(), first, claim.length());
             let is_possible = first_free(claim, claim.slot.binding) == claim.slot.binding
-                && claim.range(claim.slot.binding).end <= claim.numbering.limit;
+                && claim.slot.binding.saturating_add(claim.length()) <= claim.numbering.limit;
             match round {
                 Round::Wished if !is_possible => {
                     claim.round = Round::Free;
@@ -237,8 +237,10 @@ fn check_limits(lowering: &Lowering, claims: &[Claim]) -> Result<()> {
     if let Some(claim) = claims.iter().find(|claim| claim.slot.binding == u32::MAX) {
         bail!(module[claim.variable].span, "there is no binding left for this");
     }
-    let mut beyond =
-        claims.iter().filter(|claim| claim.range(claim.slot.binding).end > claim.numbering.limit).peekable();
+    let mut beyond = claims
+        .iter()
+        .filter(|claim| claim.slot.binding.saturating_add(claim.length()) > claim.numbering.limit)
+        .peekable();
     if !matches!(lowering.target, Target::Hlsl(_)) || beyond.peek().is_none() {
         return Ok(());
     }
