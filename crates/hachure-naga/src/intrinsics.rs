@@ -1,6 +1,6 @@
 //! Built-in functions, other than those on textures.
 
-use hachure_ir::{ExprList, Op, Scalar, Stage, TypeId, intrinsic::Traits};
+use hachure_ir::{ExprList, Op, Operands, Scalar, Stage, TypeId, intrinsic::Traits};
 use hachure_source::Result;
 use naga::{
     AtomicFunction, Barrier, BinaryOperator, CollectiveOperation, DerivativeAxis, DerivativeControl, Direction,
@@ -102,7 +102,12 @@ impl Body<'_, '_> {
         if op.is(Traits::ATOMIC) {
             return self.atomic(op, list, ty, is_used);
         }
-        if let Some(barrier) = barrier(op) {
+        if let Some(mut barrier) = barrier(op) {
+            if matches!(op, Op::MemoryBarrier | Op::GroupMemoryBarrier)
+                && self.source.usage.texture_operands.contains(Operands::VALUE)
+            {
+                barrier |= Barrier::TEXTURE;
+            }
             if self.source.stage != Stage::Compute {
                 return Err(self.lacks("a memory barrier outside a compute shader"));
             }

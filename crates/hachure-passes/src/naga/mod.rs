@@ -39,7 +39,7 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
     lowering.run("naga::textures", textures::run)?;
     lowering.run("naga::bindings", bindings::run)?;
     lowering.run("naga::vertex_storage", protect_vertex_storage)?;
-    warn_of_points(lowering);
+    warn_of_differences(lowering);
     // A constant may have become a call of a helper since the first time.
     cleanup::prepare(lowering)
 }
@@ -85,11 +85,14 @@ fn protect_vertex_storage(lowering: &mut Lowering) -> Result<()> {
     Ok(())
 }
 
-fn warn_of_points(lowering: &mut Lowering) {
+fn warn_of_differences(lowering: &mut Lowering) {
     for id in lowering.module.globals().filter(|_| lowering.target == Target::Wgsl) {
         let message = match lowering.module[id].qualifiers.built_in {
             Some(BuiltIn::PointSize) => "points are one pixel wide in WebGPU, so the point size has no effect",
             Some(BuiltIn::PointCoord) => "points are one pixel wide in WebGPU, so this is always their centre",
+            _ if lowering.module[id].is(Flags::COHERENT | Flags::VOLATILE) => {
+                "WebGPU doesn't promise that other workgroups see what is written to this"
+            }
             _ => continue,
         };
         lowering.warnings.push(*Diagnostic::warning(lowering.module[id].span, message));
