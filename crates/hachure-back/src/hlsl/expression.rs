@@ -81,7 +81,7 @@ impl Hlsl<'_> {
     }
 
     /// Writes `(type)value`, or `(type)0`.
-    fn cast(&mut self, ty: TypeId, value: Option<ExprId>, context: Precedence) {
+    pub(super) fn cast(&mut self, ty: TypeId, value: Option<ExprId>, context: Precedence) {
         self.parenthesize(context > Precedence::Unary, |printer| {
             printer.push("(");
             printer.type_name(ty);

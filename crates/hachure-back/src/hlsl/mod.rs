@@ -9,7 +9,7 @@ mod types;
 use std::ops::{Deref, DerefMut};
 
 use hachure_ir::{
-    BinaryOp, ExprFlags, ExprId, ExprKind, Flags, Hint, Module, Scalar, Scalars, ShaderModel, Storage, Target, TypeId,
+    BinaryOp, ExprFlags, ExprId, ExprKind, Flags, Hint, Module, Scalar, Scalars, ShaderModel, Storage, Target, Type, TypeId,
     VariableId,
 };
 use hachure_source::Result;
@@ -25,6 +25,11 @@ pub fn print(module: &Module, target: Target, options: &PrintOptions<'_>) -> Res
     let mut printer = Hlsl { writer: Writer::new(module, options, FileNames::Quoted), model, array_results: vec![] };
     module.items.iter().for_each(|&item| printer.item(item));
     printer.writer.finish()
+}
+
+/// Whether `ty` is made of empty structs alone, and so has no place in a list of components.
+fn is_empty(module: &Module, ty: TypeId) -> bool {
+    !module.type_contains(ty, &|part| !matches!(part, Type::Struct(_) | Type::Array(..)))
 }
 
 struct Hlsl<'m> {
@@ -136,9 +141,10 @@ impl<'m> Printer<'m> for Hlsl<'m> {
     fn initializer(&mut self, value: ExprId) {
         let module = self.module;
         match module[value].kind {
-            ExprKind::Construct(parts) if !module.ty(value).is_numeric() => {
+            ExprKind::Construct(_) if is_empty(module, module.ty(value)) => self.cast(module.ty(value), None, Precedence::Any),
+ExprKind::Construct(parts) if !module.ty(value).is_numeric() => {
                 self.push("{ ");
-                self.list(&module[parts], |printer, &part| match module[part].kind {
+                self.list(module[parts].iter().filter(|&&part| !is_empty(module, module.ty(part))), |printer, &part| match module[part].kind {
                     // A list takes every component that it is given, so no splat may be left to the language.
                     ExprKind::Construct(_) => printer.initializer(part),
                     _ => printer.expression(part, Precedence::Any),

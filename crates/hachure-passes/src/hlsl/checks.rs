@@ -1,6 +1,6 @@
 //! Refuses the stages, types and modes that the shader model lacks. Operations are checked where they are lowered.
 
-use hachure_ir::{
+use hachure_ir::{VariableId, StmtKind, for_each_statement, 
     ArraySize, BinaryOp, BufferAccess, BufferForm, Dimension, ExprId, ExprKind, Flags, Item, Module, Op, Scalar,
     Scalars, ShaderModel, ShaderModel::*, Stage, Storage, StructKind, Switch, Target, TextureClass, Type, TypeId,
     UnaryOp,
@@ -134,26 +134,21 @@ fn declarations(module: &Module, model: Model) -> Result<()> {
         };
         members.iter().try_for_each(|member| check_declared(module, model, member.ty, member.span))?;
     }
-    let locals = module.variables.iter().filter(|(_, variable)| variable.storage.is_in_function());
-    for (id, local) in locals {
-        if let Err(error) = check_declared(module, model, local.ty, local.span)
-            && is_declared(module, id)
-        {
-            return Err(error);
-        }
+    let check_local = |id: VariableId| check_declared(module, model, module[id].ty, module[id].span);
+    if module.variables.ids().all(|id| !module[id].storage.is_in_function() || check_local(id).is_ok()) {
+        return Ok(());
     }
-    Ok(())
-}
-
-/// Whether a function among the items declares a local. The table holds those of dropped functions too.
-fn is_declared(module: &Module, id: hachure_ir::VariableId) -> bool {
-    module.definitions().any(|function| {
-        let mut found = module[function].parameters.contains(&id);
-        hachure_ir::for_each_statement(&module[function].body, &mut |statement| {
-            found |= matches!(statement.kind, hachure_ir::StmtKind::Declare(declared) if declared == id);
+    // The table also holds the locals of functions that have been dropped.
+    let mut locals = Vec::new();
+    for function in module.definitions() {
+        locals.extend(&module[function].parameters);
+        for_each_statement(&module[function].body, &mut |statement| {
+            if let StmtKind::Declare(id) = statement.kind {
+                locals.push(id);
+            }
         });
-        found
-    })
+    }
+    locals.into_iter().try_for_each(check_local)
 }
 
 fn expressions(module: &Module, model: Model) -> Result<()> {

@@ -8,11 +8,11 @@
 use hachure_ir::{
     Arm, AssignStyle, BinaryOp, Block, BuiltIn, Constructs, Direction, Effects, ExprId, ExprKind, Exprs, Flags,
     Function, FunctionId, FunctionKind, Hint, Item, Loop, LoopKind, Module, Op, Scalar, Stmt, StmtKind, Storage,
-    Target, TypeId, VariableId, for_each_statement, intrinsic::Traits,
+    Target, TypeId, VariableId, for_each_statement, intrinsic::Traits, last_statement,
 };
 use hachure_source::Result;
 
-use super::Model;
+use super::{Model, control};
 
 /// How the work was divided.
 pub(super) struct Phases {
@@ -44,25 +44,30 @@ fn for_each_written(module: &Module, block: &[Stmt], visit: &mut impl FnMut(Opti
     });
 }
 
+/// Whether `block` writes to a control point, itself or by calling one of the `writers`.
+fn writes_vertices(module: &Module, block: &[Stmt], writers: &[bool]) -> bool {
+    let mut found = false;
+    for_each_written(module, block, &mut |root, _| found |= root.is_some_and(|id| module[id].is(Flags::ARRAYED)));
+    module.walk_block(block, &mut |expr| found |= matches!(module[expr].kind, ExprKind::Call(id, _) if writers[id.index()]));
+    found
+}
+
 /// Makes the entry point fit to be called several times over, and one phase at a time.
 pub(super) fn split_phases(module: &mut Module, model: Model) -> Result<Phases> {
     let Some(entry) = module.entry else { return Ok(Phases { selector: None, is_first_enough: true }) };
-    let is_vertex_output = |module: &Module, id: VariableId| module[id].is(Flags::ARRAYED);
-    let (mut stored, mut helpers_write_vertices) = (None, false);
+    let mut stored = None;
+    // A function that is called before its definition is taken to write them.
+    let mut writers = vec![true; module.functions.len()];
     for function in module.definitions() {
-        for_each_written(module, &module[function].body, &mut |root, statement| match root {
-            Some(id) if module[id].storage != Storage::Buffer => {
-                helpers_write_vertices |= function != entry && is_vertex_output(module, id);
+        for_each_written(module, &module[function].body, &mut |root, statement| {
+            if root.is_none_or(|id| module[id].storage == Storage::Buffer) {
+                stored = Some(statement.span);
             }
-            _ => stored = Some(statement.span),
         });
+        writers[function.index()] = writes_vertices(module, &module[function].body, &writers);
     }
     if let Some(span) = stored {
-        return Err(model.lacks(
-            span,
-            "a tessellation control shader that writes to buffers or images",
-            Target::Vulkan,
-        ));
+        return Err(model.lacks(span, "a tessellation control shader that writes to buffers or images", Target::Vulkan));
     }
     let invocation = module.declare_built_in(BuiltIn::InvocationId, Storage::Input, TypeId::INT);
 
@@ -80,21 +85,13 @@ pub(super) fn split_phases(module: &mut Module, model: Model) -> Result<Phases> 
             _ => phases.push(Block::new()),
         }
     }
-    phases.retain(|phase| hachure_ir::last_statement(phase).is_some());
+    phases.retain(|phase| last_statement(phase).is_some());
     if phases.len() < 2 {
         module[entry].body = phases.pop().unwrap_or_default();
         return Ok(Phases { selector: None, is_first_enough: true });
     }
 
-    let mut is_first_enough = true;
-    for phase in &phases[1..] {
-        for_each_written(module, phase, &mut |root, _| {
-            is_first_enough &= !root.is_some_and(|id| is_vertex_output(module, id))
-        });
-        module.walk_block(phase, &mut |expr| {
-            is_first_enough &= !(helpers_write_vertices && matches!(module[expr].kind, ExprKind::Call(..)));
-        });
-    }
+    let is_first_enough = !phases[1..].iter().any(|phase| writes_vertices(module, phase, &writers));
     let mut kept = keep_across_barriers(module, entry, &mut phases);
     privates.iter().for_each(|id| kept[id.index()] = true);
 
@@ -138,7 +135,7 @@ fn keep_across_barriers(module: &mut Module, entry: FunctionId, phases: &mut [Bl
                     kept[id.index()] = true;
                     (module[id].storage, module[id].qualifiers.flags) = (Storage::Private, Flags::empty());
                     if let Some(value) = module[id].initializer.take() {
-                        phase.extend(super::control::assignment(module, id, value));
+                        phase.extend(control::assignment(module, id, value));
                     }
                 }
                 _ => phase.push(statement),

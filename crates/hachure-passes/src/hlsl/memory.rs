@@ -1,6 +1,6 @@
 //! Byte-address buffers, the lengths of buffers, and atomics.
 
-use hachure_ir::{
+use hachure_ir::{TextureCall, 
     AtomicOp, BinaryOp, BufferForm, Editor, ExprFlags, ExprId, ExprKind, Exprs, Flags, Module, NativeForm, Op, Scalar,
     ShaderModel, StmtKind, StructKind, Target, TextureOp, TypeId, VariableId,
 };
@@ -108,7 +108,7 @@ pub(super) fn atomic(
     code.model.require(ShaderModel::V5_0, span, "atomic operations")?;
     let (mut form, mut arguments) = (NativeForm::Function, Exprs::new());
     let (op, operands) = match (editor[call].kind, editor.texture_call(call)) {
-        (_, Some(texel @ hachure_ir::TextureCall { op: TextureOp::Atomic(op), coordinate: Some(coordinate), .. })) => {
+        (_, Some(texel @ TextureCall { op: TextureOp::Atomic(op), coordinate: Some(coordinate), .. })) => {
             let (image, coordinate) = (editor.visit(code, texel.texture)?, editor.visit(code, coordinate)?);
             let place = textures::texel_of_image(editor, code.model, image, coordinate)?;
             if editor.ty(place) != ty {

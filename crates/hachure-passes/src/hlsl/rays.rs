@@ -1,6 +1,6 @@
 //! The ray-tracing stages, and ray queries.
 
-use hachure_ir::{
+use hachure_ir::{Type, StmtKind, Literal, 
     BuiltIn, Direction, Editor, ExprFlags, ExprId, ExprKind, Exprs, Item, Member, Module, NativeForm, Op, Scalar,
     ShaderModel, Stage, Storage, StructKind, Target, TypeId, UnaryOp, VariableId,
 };
@@ -108,22 +108,43 @@ pub(super) fn prepare(module: &mut Module, entry: &mut Entry) {
     }
 }
 
-/// HLSL's `RayDesc`, in a temporary, from an origin, a least distance, a direction and a greatest distance.
+/// The members of HLSL's `RayDesc`.
+const RAY_MEMBERS: [(&str, TypeId); 4] =
+    [("Origin", TypeId::VEC3), ("TMin", TypeId::FLOAT), ("Direction", TypeId::VEC3), ("TMax", TypeId::FLOAT)];
+
+/// Leaves the declaration of `RayDesc` to HLSL, if the module has one just like it.
+pub(super) fn adopt_ray_description(module: &mut Module) {
+    let found = module.items.iter().enumerate().find_map(|(position, item)| match *item {
+        Item::Struct(id) if &module[module[id].name] == "RayDesc" => Some((position, id)),
+        _ => None,
+    });
+    if let Some((position, id)) = found
+        && module[id].members.iter().map(|member| (&module[member.name], member.ty)).eq(RAY_MEMBERS)
+    {
+        module[id].kind = StructKind::BuiltIn;
+        module.items.remove(position);
+    }
+}
+
+/// HLSL's `RayDesc`, from an origin, a least distance, a direction and a greatest distance.
 fn describe_ray(editor: &mut Editor<'_>, parts: &[ExprId]) -> ExprId {
     let name = editor.symbols.intern("RayDesc");
     let known = editor.structs.iter().find(|(_, it)| it.name == name && it.kind == StructKind::BuiltIn).map(|it| it.0);
     let id = known.unwrap_or_else(|| {
-        let members = ["Origin", "TMin", "Direction", "TMax"].iter().zip(parts);
-        let members =
-            members.map(|(name, &part)| Member::new(editor.symbols.intern(name), editor.ty(part), editor.span));
-        let members = members.collect();
+        let members = RAY_MEMBERS.map(|(name, ty)| Member::new(editor.symbols.intern(name), ty, editor.span)).into();
         editor.add_struct(name, StructKind::BuiltIn, members).0
     });
-    let ty = editor.types.intern(hachure_ir::Type::Struct(id));
+    let ty = editor.types.intern(Type::Struct(id));
+    if let ExprKind::Member(ray, _) = editor[parts[0]].kind
+        && editor.ty(ray) == ty
+        && parts.iter().zip(0..).all(|(&part, at)| matches!(editor[part].kind, ExprKind::Member(base, index) if index == at && editor.same(base, ray)))
+    {
+        return ray;
+    }
     let value = editor.construct(ty, parts);
     let ray = editor.temporary(value);
     editor[ray].name = editor.symbols.intern("ray");
-    editor.emit(hachure_ir::StmtKind::Declare(ray));
+    editor.emit(StmtKind::Declare(ray));
     editor.variable(ray)
 }
 
@@ -169,7 +190,7 @@ pub(super) fn intrinsic(
 fn question(editor: &mut Editor<'_>, model: Model, op: Op, arguments: &[ExprId], ty: TypeId) -> Result<ExprId> {
     use Op::*;
     let committed = arguments.get(1).and_then(|&it| editor.fold(it)).and_then(|it| editor.as_literal(it));
-    let committed = committed.map(hachure_ir::Literal::as_bool);
+    let committed = committed.map(Literal::as_bool);
     let name = match op {
         QueryRayTMin => "RayTMin",
         QueryRayFlags => "RayFlags",

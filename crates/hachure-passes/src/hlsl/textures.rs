@@ -1,6 +1,6 @@
 //! Operations on textures and images, as the methods of HLSL's objects.
 
-use hachure_ir::{
+use hachure_ir::{Type, 
     BinaryOp, Dimension, Editor, ExprFlags, ExprId, ExprKind, Exprs, Module, NativeForm, Op, Operands, Scalar,
     ShaderModel, Stage, StmtKind, Target, TextureCall, TextureClass, TextureOp, TextureType, TypeId,
 };
@@ -234,7 +234,7 @@ if editor.stage != Stage::Fragment {
 
     fn level_of_detail(&mut self, editor: &mut Editor<'_>) -> Result<ExprId> {
         let compares =
-            self.sampler.is_some_and(|it| editor.types.get(editor.ty(it)) == hachure_ir::Type::ComparisonSampler);
+            self.sampler.is_some_and(|it| editor.types.get(editor.ty(it)) == Type::ComparisonSampler);
         let since = if compares { ShaderModel::V6_8 } else { ShaderModel::V4_1 };
         self.require(editor, since, "asking this sampler for the level of detail")?;
         self.call.coordinate = self.call.coordinate.map(|coordinate| editor.bind(coordinate));
