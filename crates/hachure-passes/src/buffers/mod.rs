@@ -5,6 +5,7 @@ mod counters;
 mod declare;
 mod fit;
 mod loose;
+mod memory_order;
 mod place;
 mod repack;
 mod unblock;

@@ -24,6 +24,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     if blocks.is_empty() {
         return Ok(());
     }
+    super::memory_order::run(module, &blocks)?;
     let uniforms = |(id, block): (VariableId, StructId)| {
         (id, (0..module[block].members.len()).map(|index| uniform(module, id, block, index)).collect())
     };
