@@ -80,8 +80,10 @@ impl Source {
             Packing::Cbuffer | Packing::Structured => false,
         };
         let states_offset = |member: &Member| member.qualifiers.offset.or(member.qualifiers.align).is_some();
-        let has_offsets =
-            || has_offsets(target) && (!is_opengl || module.place_block(self.block).is_sorted_by_key(|it| it.offset));
+        // Only Vulkan's GLSL takes members out of order, or overlapping.
+        let is_in_order =
+            || module.place_block(self.block).try_fold(0, |end, it| (it.offset >= end).then(|| it.end())).is_some();
+        let has_offsets = || has_offsets(target) && (target == Target::Vulkan || is_in_order());
         // What only HLSL can say.
         let is_foreign = |ty: Type| match ty {
             Type::Numeric(scalar, hachure_ir::Shape::Matrix { columns, rows }) => {

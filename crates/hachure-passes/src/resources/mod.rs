@@ -32,6 +32,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     buffers::run(lowering)?;
     // Pairs and counters can be arrays of arrays too.
     lowering.run("resource arrays", arrays::run)?;
+    lowering.run("constant indices", resolve::constant_indices)?;
     lowering.run("bindings", bindings::run)
 }
 

@@ -1,14 +1,54 @@
 //! Moves each choice between resources out of the operation that uses it: `(c ? a : b).Load(p)` becomes
 //! `c ? a.Load(p) : b.Load(p)`, or an `if` where the operation has effects.
 
-use hachure_ir::{Editor, ExprId, ExprKind, Exprs, Module, Op, Rewrite, Stmt, StmtKind};
+use hachure_ir::{
+    Editor, ExprId, ExprKind, Exprs, Module, Op, Rewrite, Stmt, StmtKind, Storage, Target, TextureClass, Type,
+    VariableId,
+};
 use hachure_source::{Result, bail};
 use rustc_hash::FxHashSet;
 
-use crate::resources::{innermost, is_resource};
+use super::handle;
+use crate::{
+    Lowering,
+    resources::{innermost, is_resource},
+};
 
 /// Every choice among the operands multiplies the copies of an operation.
 const MOST_COPIES: usize = 1 << 14;
+
+/// In ESSL only a constant may index images or storage blocks, so any other index becomes a choice.
+pub fn constant_indices(lowering: &mut Lowering) -> Result<()> {
+    let module = &mut *lowering.module;
+    let is_restricted = |module: &Module, id: VariableId| {
+        module.types.as_array(module[id].ty).is_some()
+            && (module[id].storage == Storage::Buffer
+                || matches!(innermost(module, module[id].ty), Type::Texture(it) if it.class == TextureClass::Storage))
+    };
+    if !matches!(lowering.target, Target::Glsl(version) if version.is_es())
+        || !module.globals().any(|id| is_restricted(module, id))
+    {
+        return Ok(());
+    }
+    module.map_expressions(|editor, expr| {
+        let ExprKind::Index(array, index) = editor[expr].kind else { return Ok(expr) };
+        let mut first = array;
+        while let ExprKind::Select(_, side, _) | ExprKind::Index(side, _) = editor[first].kind {
+            first = side;
+        }
+        if editor[index].is_constant()
+            || !matches!(editor[first].kind, ExprKind::Variable(id) if is_restricted(editor, id))
+        {
+            return Ok(expr);
+        }
+        let (index, ty) = (editor.bind(index), editor.ty(array));
+        let elements = handle::elements(editor, array).unwrap_or_default();
+        let listed = editor.construct(ty, &elements);
+        let choice = handle::element(editor, listed, index);
+        handle::usable(editor, choice)
+    })?;
+    module.rewrite(&mut Choices::default())
+}
 
 #[derive(Default)]
 pub struct Choices {
@@ -21,8 +61,10 @@ impl Choices {
     /// The condition and the alternatives, if `expr` chooses between resources, or between places if `among_places`.
     fn choice(&self, module: &Module, expr: ExprId, among_places: bool) -> Option<(ExprId, [ExprId; 2])> {
         let ExprKind::Select(condition, accept, reject) = module[expr].kind else { return None };
-        let is_choice =
-            is_resource(module, innermost(module, module.ty(expr))) || among_places && self.places.contains(&expr);
+        let ty = innermost(module, module.ty(expr));
+        let is_choice = is_resource(module, ty)
+            || matches!(ty, Type::Struct(id) if module[id].is_block())
+            || among_places && self.places.contains(&expr);
         is_choice.then_some((condition, [accept, reject]))
     }
 

@@ -18,6 +18,7 @@ use hachure_ir::{
 use hachure_source::{Result, bail};
 use rustc_hash::FxHashMap;
 
+pub use self::choices::constant_indices;
 use self::{
     anatomy::{Anatomy, Leaf},
     calls::Versions,
