@@ -133,6 +133,7 @@ impl Glsl<'_> {
     fn redeclare_block(&mut self, members: &[(&Variable, BuiltIn)], storage: Storage) {
         let captured = members.iter().find(|(variable, _)| variable.qualifiers.xfb_offset.is_some());
         let shared = Qualifiers { xfb_offset: None, ..captured.map(|(it, _)| it.qualifiers).unwrap_or_default() };
+        self.require(BUILT_IN_BLOCK);
         self.line();
         self.layout(|layout| layout.feedback(&shared, &Qualifiers::default()));
         self.storage(storage);

@@ -50,7 +50,12 @@ impl Glsl<'_> {
                 printer.push(" + ");
                 printer.expression(scalar, Precedence::Product);
             }),
-            ExprKind::Splat(operand) | ExprKind::Diagonal(operand) => self.construct(node.ty, &[operand]),
+            ExprKind::Splat(operand) | ExprKind::Diagonal(operand) => match module[operand].kind {
+                ExprKind::Convert(unconverted) if module.ty(unconverted).is_scalar() => {
+                    self.construct(node.ty, &[unconverted])
+                }
+                _ => self.construct(node.ty, &[operand]),
+            },
             ExprKind::Resize(operand) => {
                 self.require(MATRIX_RESIZE);
                 self.construct(node.ty, &[operand]);

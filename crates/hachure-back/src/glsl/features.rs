@@ -106,6 +106,7 @@ features! {
     UNIFORM_BLOCK "a uniform block" since(140, 300);
     STORAGE_BLOCK "a storage buffer" since(430, 310).or(&[ARB_shader_storage_buffer_object]);
     INTERFACE_BLOCK "a block of inputs or outputs" since(150, 320).or(&[EXT_shader_io_blocks]);
+    BUILT_IN_BLOCK "a redeclared `gl_PerVertex`" since(410, 320).or(&[ARB_separate_shader_objects, EXT_shader_io_blocks]);
     SCALAR_LAYOUT "this block layout" vulkan(&[EXT_scalar_block_layout]);
     ENHANCED_LAYOUT "this layout qualifier" desktop(440).or(&[ARB_enhanced_layouts]);
     MEMBER_LOCATION "a location on a block's member" since(440, 310).or(&[ARB_enhanced_layouts]);
@@ -136,6 +137,7 @@ fn extension_for(availability: &Availability, dialect: Dialect) -> Option<Extens
     ];
     let is_known = |extension: &Extension| match extension {
         ARB_derivative_control => dialect.version.number >= 400,
+        ARB_shader_texture_image_samples => dialect.version.number >= 430,
         _ => !UNKNOWN.contains(extension),
     };
     availability.extension_for(dialect).filter(is_known)

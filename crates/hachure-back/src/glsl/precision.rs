@@ -1,7 +1,8 @@
 //! Precision: a default for floats and one for integers, and a qualifier on whatever differs.
 
 use hachure_ir::{
-    Api, Dialect, Dimension, Flags, Module, Precision, Qualifiers, Scalar, Stage, TextureClass, Type, TypeId,
+    Api, Dialect, Dimension, Item, Module, Precision, Qualifiers, Scalar, Stage, StmtKind, TextureClass, Type, TypeId,
+    VariableId, for_each_statement,
 };
 
 use super::Glsl;
@@ -22,15 +23,35 @@ impl Defaults {
         let (mut floats, mut ints) = ([0_u32; 3], [0_u32; 3]);
         let mut count = |ty: TypeId, qualifiers: &Qualifiers| {
             let counts = match module.types.innermost(ty).scalar() {
-                _ if qualifiers.built_in.is_some() || qualifiers.flags.contains(Flags::GENERATED) => return,
+                _ if qualifiers.built_in.is_some() => return,
                 Some(Scalar::F32) => &mut floats,
                 Some(Scalar::I32 | Scalar::U32) => &mut ints,
                 _ => return,
             };
             counts[qualifiers.precision.unwrap_or(Precision::High) as usize] += 1;
         };
-        module.variables.iter().for_each(|(_, it)| count(it.ty, &it.qualifiers));
-        module.structs.iter().flat_map(|(_, it)| &it.members).for_each(|it| count(it.ty, &it.qualifiers));
+        for &item in &module.items {
+            let mut variable = |id: VariableId| count(module[id].ty, &module[id].qualifiers);
+            let members = match item {
+                Item::Struct(id) => module[id].members.as_slice(),
+                Item::Variable(id) => {
+                    variable(id);
+                    let block = module.types.as_struct(module.types.innermost(module[id].ty));
+                    block.filter(|&it| module[it].is_block()).map_or(&[][..], |it| &module[it].members)
+                }
+                Item::Function(id) => {
+                    module[id].parameters.iter().copied().for_each(&mut variable);
+                    for_each_statement(&module[id].body, &mut |statement| {
+                        if let StmtKind::Declare(local) = statement.kind {
+                            variable(local);
+                        }
+                    });
+                    continue;
+                }
+                Item::Comments(_) | Item::Prototype(_) => continue,
+            };
+            members.iter().for_each(|member| count(member.ty, &member.qualifiers));
+        }
         let commonest = |counts: [u32; 3]| {
             Precision::ALL.iter().copied().max_by_key(|&it| counts[it as usize]).filter(|&it| counts[it as usize] > 0)
         };

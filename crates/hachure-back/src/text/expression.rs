@@ -153,11 +153,17 @@ pub(crate) trait Expressions<'m>: Printer<'m> {
     fn infix(&mut self, op: BinaryOp, left: ExprId, right: ExprId, context: Precedence) {
         let (own, tighter) = Precedence::of(op);
         let (left, right) = self.operands(Some(op), left, right);
-        let chains = !matches!(own, Precedence::Equality | Precedence::Relation | Precedence::Shift)
+        let is_associative = !matches!(own, Precedence::Equality | Precedence::Relation | Precedence::Shift);
+        let chains = is_associative
             && matches!(self.module[left].kind, ExprKind::Binary(inner, ..) if Precedence::of(inner).0 == own);
         self.parenthesize(context > own, |printer| {
             printer.expression(left, if chains { own } else { tighter });
-            printer.push(" ");
+            // A long line breaks between terms that are more than a name.
+            if is_associative && own <= Precedence::Sum && context <= own && printer.module[right].depth > 1 {
+                printer.space();
+            } else {
+                printer.push(" ");
+            }
             printer.push(op.symbol());
             printer.push(" ");
             printer.expression(right, tighter);

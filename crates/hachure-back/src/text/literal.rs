@@ -19,7 +19,7 @@ pub(super) fn write<'m>(printer: &mut impl Printer<'m>, expr: &Expr, value: Lite
     // The least integer has no literal, since its digits alone are out of range.
     let greatest = i64::MAX >> (64 - scalar.bits());
     let is_least = scalar.is_signed() && value.as_i64() < -greatest;
-    let parenthesized = suffix.is_none() || is_least || context == Precedence::Postfix;
+    let parenthesized = suffix.is_none() || is_least && context > Precedence::Sum || context == Precedence::Postfix;
     if suffix.is_none() {
         printer.type_name(TypeId::of(scalar));
     }

@@ -2,7 +2,6 @@
 
 use hachure_ir::{
     AssignStyle, BinaryOp, Case, ExprId, ExprKind, Hint, Literal, Loop, LoopKind, Scalar, Stmt, StmtKind, VariableId,
-    last_statement,
 };
 
 use super::{Expressions, Position, Precedence, Printer};
@@ -156,7 +155,7 @@ pub(crate) trait Statements<'m>: Printer<'m> {
             }
             self.indent();
             rest.iter().for_each(|statement| self.statement(statement));
-            if position + 1 == cases.len() && last_statement(&case.body).is_none() {
+            if position + 1 == cases.len() && does_nothing(&case.body) {
                 self.line();
                 self.push("break;\n");
             }
@@ -210,3 +209,11 @@ pub(crate) trait Statements<'m>: Printer<'m> {
 }
 
 impl<'m, P: Printer<'m>> Statements<'m> for P {}
+
+/// Whether a compiler may find no statement in `block`, which the last label of a switch must have.
+fn does_nothing(block: &[Stmt]) -> bool {
+    block.iter().all(|statement| match &statement.kind {
+        StmtKind::Scope(inner) => does_nothing(inner),
+        kind => matches!(kind, StmtKind::Comments(_) | StmtKind::Declare(_)),
+    })
+}

@@ -5,7 +5,7 @@ use hachure_source::{Diagnostic, Placement, Result, Span, Symbol};
 
 use crate::{Locator, PrintOptions};
 
-/// The column after which a list goes on in a new line.
+/// The column after which a list or a sum goes on in a new line.
 const WIDTH: usize = 100;
 
 /// How a `#line` directive says which file it means.
@@ -170,13 +170,19 @@ impl<'m> Writer<'m> {
     /// Separates two entries of a list, in a new line if this one has grown long.
     #[inline]
     pub fn comma(&mut self) {
+        self.out.push(',');
+        self.space();
+    }
+
+    /// Appends a space, or goes on in a new line if this one has grown long.
+    #[inline]
+    pub fn space(&mut self) {
         if self.out.len() > self.line_start + WIDTH {
-            self.out.push_str(",\n");
+            self.out.push('\n');
             self.line();
-            self.out.push_str("    ");
-        } else {
-            self.out.push_str(", ");
+            self.out.push_str("   ");
         }
+        self.out.push(' ');
     }
 
     /// Writes comments and empty lines. The last line has been ended.

@@ -367,7 +367,8 @@ impl Namer<'_> {
             && match (self.language.meaning(text), entity) {
                 (Meaning::Free, _) => true,
                 (Meaning::Reserved, _) => false,
-                (_, Entity::Member(..)) if !is_global => true,
+                // GLSL takes `.length` for the method.
+                (_, Entity::Member(..)) if !is_global => self.language == Language::Hlsl || text != "length",
                 (Meaning::Function, Entity::Variable(_) | Entity::Member(..)) if self.may_hide(entity, is_global) => {
                     return true;
                 }

@@ -1,7 +1,9 @@
 //! Lowering for GLSL, ESSL and Vulkan GLSL.
 
 mod comparisons;
+mod debug_prints;
 mod narrow_texels;
+mod specialized;
 mod uniform_defaults;
 
 use hachure_source::Result;
@@ -11,11 +13,14 @@ use crate::{Lowering, cleanup, downlevel, host, interface, resources};
 /// Leaves a module that the GLSL printer can print as it stands, or refuse for what the version lacks.
 pub fn lower(lowering: &mut Lowering) -> Result<()> {
     host::run(lowering)?;
+    // The globals that this leaves need their initializers moved.
+    lowering.run("glsl::specialized", specialized::run)?;
     cleanup::prepare(lowering)?;
     // This may add loose uniforms, so it comes before those are gathered.
     interface::run(lowering)?;
     resources::run(lowering)?;
     lowering.run("glsl::uniform_defaults", uniform_defaults::run)?;
+    lowering.run("glsl::debug_prints", debug_prints::run)?;
     lowering.run("glsl::narrow_texels", narrow_texels::run)?;
     // This needs the combined samplers, and builds expressions that an old version may lack.
     lowering.run("glsl::comparisons", comparisons::run)?;
