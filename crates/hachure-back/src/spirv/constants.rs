@@ -157,7 +157,7 @@ impl Writer<'_> {
         self.out.intern(Op::SpecConstantOp, Some(ty), &operands)
     }
 
-    /// Declares a specialization constant or a named constant. Returns whether the latter needs to be a variable instead.
+    /// Declares a specialization constant or a named constant. Returns whether it has to be a variable instead.
     pub(super) fn bind_constant(&mut self, id: VariableId) -> bool {
         let variable = &self.module[id];
         let Some(value) = variable.initializer else { return false };

@@ -20,7 +20,10 @@ const SAMPLES: [[[[Op; 2]; 2]; 2]; 2] = {
         [ImageSparseSampleImplicitLod, ImageSparseSampleExplicitLod],
         [ImageSparseSampleDrefImplicitLod, ImageSparseSampleDrefExplicitLod],
     ];
-    let plain = [[ImageSampleImplicitLod, ImageSampleExplicitLod], [ImageSampleDrefImplicitLod, ImageSampleDrefExplicitLod]];
+    let plain = [
+        [ImageSampleImplicitLod, ImageSampleExplicitLod],
+        [ImageSampleDrefImplicitLod, ImageSampleDrefExplicitLod],
+    ];
     let projective = [
         [ImageSampleProjImplicitLod, ImageSampleProjExplicitLod],
         [ImageSampleProjDrefImplicitLod, ImageSampleProjDrefExplicitLod],

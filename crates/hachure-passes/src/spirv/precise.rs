@@ -3,7 +3,7 @@
 //! SPIR-V has the qualifier on instructions instead. After this pass, those are just the ones whose result goes
 //! straight to something precise.
 
-use hachure_ir::{ExprId, ExprKind, Flags, FunctionId, Module, StmtKind, Type, VariableId, for_each_statement};
+use hachure_ir::{ExprId, ExprKind, Flags, FunctionId, Member, Module, StmtKind, Type, VariableId, for_each_statement};
 use hachure_source::Result;
 
 use crate::Lowering;
@@ -26,7 +26,8 @@ impl Holder {
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
-    let has_precise_member = |ty| matches!(ty, Type::Struct(id) if module[id].members.iter().any(|it| it.qualifiers.flags.contains(Flags::PRECISE)));
+    let is_precise = |member: &Member| member.qualifiers.flags.contains(Flags::PRECISE);
+    let has_precise_member = |ty| matches!(ty, Type::Struct(id) if module[id].members.iter().any(is_precise));
     let any_member = module.types.iter().any(|(_, ty)| has_precise_member(ty));
     let variables = module.variables.iter().filter(|(_, variable)| {
         variable.is(Flags::PRECISE) || any_member && module.type_contains(variable.ty, &has_precise_member)
