@@ -188,7 +188,7 @@ built_ins! {
 
     FragCoord "gl_FragCoord" "SV_Position" VEC4 High { Input: FRAGMENT }
     FrontFacing "gl_FrontFacing" "SV_IsFrontFace" BOOL High { Input: FRAGMENT }
-    PointCoord "gl_PointCoord" "" VEC2 Medium { Input: FRAGMENT }
+    PointCoord "gl_PointCoord" "" VEC2 Medium { Input: Availability::since(120, 100).only(&[Fragment]) }
     FragDepth "gl_FragDepth" "SV_Depth" FLOAT High {
         Output: Availability::since(110, 300).only(&[Fragment]),
         Output as "gl_FragDepthEXT": Availability::with(&[EXT_frag_depth]).until(0, 300).only(&[Fragment])

@@ -58,8 +58,10 @@ impl Parser<'_> {
         if self.eat(TokenKind::Semicolon) {
             return self.empty_declaration(&written, base.ty);
         }
+        // The grammar lets the first declarator of a list be empty.
+        let is_list = self.eat(TokenKind::Comma);
         let (mut name, mut span) = self.name()?;
-        if self.at(TokenKind::LeftParen) {
+        if self.at(TokenKind::LeftParen) && !is_list {
             return self.function_declaration(&written, base.ty, name, span);
         }
         loop {

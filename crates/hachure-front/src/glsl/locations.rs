@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hachure_ir::{Flags, Packing, Qualifiers, Scalar, Stage, Storage, Type, TypeId, layout::Rules};
+use hachure_ir::{Flags, Interpolation, Packing, Qualifiers, Scalar, Stage, Storage, Type, TypeId, layout::Rules};
 use hachure_source::{Diagnostic, Result, Span, bail};
 use smallvec::SmallVec;
 
@@ -15,7 +15,8 @@ struct Claim {
     range: Range<u32>,
     /// One bit for each component that it takes at each location.
     components: u8,
-    scalar: Option<Scalar>,
+    /// What claims that share a location must agree on.
+    kind: Option<(Scalar, Interpolation, Flags)>,
     span: Span,
 }
 
@@ -55,7 +56,14 @@ impl Parser<'_> {
                     space,
                     range: location..location.saturating_add(count),
                     components,
-                    scalar: part.scalar().map(|it| if it.is_integer() { it.signed() } else { it }),
+                    kind: part.scalar().map(|it| {
+                        let sampling = qualifiers.flags & (Flags::CENTROID | Flags::SAMPLE | Flags::PATCH);
+                        (
+                            if it.is_integer() { it.signed() } else { it },
+                            qualifiers.interpolation.unwrap_or(Interpolation::Smooth),
+                            sampling,
+                        )
+                    }),
                     span,
                 });
                 location.saturating_add(count)
@@ -117,7 +125,7 @@ impl Parser<'_> {
                     space: (Storage::Output, buffer),
                     range: offset..end,
                     components: 1,
-                    scalar: None,
+                    kind: None,
                     span,
                 });
             }
@@ -131,7 +139,7 @@ fn check_claims(claims: &mut [Claim], what: &str) -> Result<()> {
     for (at, first) in claims.iter().enumerate() {
         let overlapping = claims[at + 1..].iter().take_while(|later| later.range.start < first.range.end);
         let clashes = |later: &&Claim| {
-            later.space == first.space && (later.components & first.components != 0 || later.scalar != first.scalar)
+            later.space == first.space && (later.components & first.components != 0 || later.kind != first.kind)
         };
         if let Some(later) = overlapping.into_iter().find(clashes) {
             let error = Diagnostic::error(later.span, format!("the {what} {} is taken already", later.range.start));

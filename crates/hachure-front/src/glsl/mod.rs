@@ -44,7 +44,11 @@ pub struct Options {
 /// Reads a shader. There is a module unless an error was added to `diagnostics`.
 pub fn parse(input: Input<'_>, options: Options, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
     let mut module = Module::new(input.stage, input.symbols, input.unit.tokens.len());
-    let dialect = Dialect { version: input.unit.version.unwrap_or(GlslVersion::desktop(110)), api: options.api };
+    let mut dialect = Dialect { version: input.unit.version.unwrap_or(GlslVersion::desktop(110)), api: options.api };
+    if dialect.version == GlslVersion::desktop(140) && options.api == Api::OpenGl {
+        // GLSL 140 has no word for a profile: `GL_ARB_compatibility` brings the old built-ins, with no `#extension`.
+        dialect.version.profile = Profile::Compatibility;
+    }
     let core = Core::new(input.unit, input.sources, &mut module, diagnostics, input.keep_comments);
     let mut parser = Parser::new(core, dialect, if options.strict { Mode::Strict } else { Mode::Lenient });
     parser.external_declarations();

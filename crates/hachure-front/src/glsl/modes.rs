@@ -35,7 +35,8 @@ pub struct Defaults {
 
 impl Defaults {
     pub fn new(api: Api) -> Self {
-        let block = |vulkan| BlockDefaults { packing: if api == Api::Vulkan { vulkan } else { Packing::Shared }, order: None };
+        let block =
+            |vulkan| BlockDefaults { packing: if api == Api::Vulkan { vulkan } else { Packing::Shared }, order: None };
         Self {
             uniform: block(Packing::Std140),
             buffer: block(Packing::Std430),
@@ -75,7 +76,11 @@ impl Parser<'_> {
     /// Obeys qualifiers that are followed by nothing but a semicolon.
     pub fn default_declaration(&mut self, written: &Written, span: Span) -> Result<()> {
         let storage = self.global_storage(written)?;
-        if self.function.is_some() || !written.flags.is_empty() || written.interpolation.is_some() || written.precision.is_some() {
+        if self.function.is_some()
+            || !written.flags.is_empty()
+            || written.interpolation.is_some()
+            || written.precision.is_some()
+        {
             bail!(span, "these qualifiers have nothing to qualify");
         }
         let mut rest = smallvec::SmallVec::<[LayoutItem; 3]>::new();
@@ -122,8 +127,12 @@ impl Parser<'_> {
             | (L::Primitive(Triangles | Quads | Isolines) | L::Spacing(_) | L::Winding(_), Input, TessEvaluation)
             | (L::Switch(Switch::PointMode), Input, TessEvaluation) => ALWAYS,
             (L::Switch(Switch::EarlyFragmentTests), Input, Fragment) => IMAGES,
-            (L::Switch(Switch::PostDepthCoverage), Input, Fragment) => A::with(&[ARB_post_depth_coverage, EXT_post_depth_coverage]),
-            (L::Switch(switch), Input, Fragment) if (Switch::PixelInterlockOrdered..=Switch::SampleInterlockUnordered).contains(&switch) => {
+            (L::Switch(Switch::PostDepthCoverage), Input, Fragment) => {
+                A::with(&[ARB_post_depth_coverage, EXT_post_depth_coverage])
+            }
+            (L::Switch(switch), Input, Fragment)
+                if (Switch::PixelInterlockOrdered..=Switch::SampleInterlockUnordered).contains(&switch) =>
+            {
                 A::with(&[ARB_fragment_shader_interlock])
             }
             (L::Switch(Switch::DerivativeGroupQuads | Switch::DerivativeGroupLinear), Input, Compute | Task | Mesh) => {
@@ -140,9 +149,14 @@ impl Parser<'_> {
             L::LocalSizeId(axis) => self.specialize_local_size(axis.into(), value, span),
             L::Invocations => set_once(&mut self.module.modes.invocations, value, span)?,
             L::Views => set_once(&mut self.module.modes.views, value, span)?,
+            L::MaxVertices if stage == Geometry && value > 256 => {
+                bail!(span, "this is past `gl_MaxGeometryOutputVertices`, which is 256")
+            }
             L::Vertices | L::MaxVertices => set_once(&mut self.module.modes.output_vertices, value, span)?,
             L::MaxPrimitives => set_once(&mut self.module.modes.output_primitives, value, span)?,
-            L::Primitive(primitive) if storage == Input => set_once(&mut self.module.modes.input_primitive, primitive, span)?,
+            L::Primitive(primitive) if storage == Input => {
+                set_once(&mut self.module.modes.input_primitive, primitive, span)?
+            }
             L::Primitive(primitive) => set_once(&mut self.module.modes.output_primitive, primitive, span)?,
             L::Spacing(spacing) => set_once(&mut self.module.modes.spacing, spacing, span)?,
             L::Winding(winding) => set_once(&mut self.module.modes.winding, winding, span)?,

@@ -241,11 +241,13 @@ impl<'a> Parser<'a> {
 
     /// Refuses a new name that belongs to OpenGL.
     #[inline]
-    pub fn check_name(&self, name: Symbol, span: Span) -> Result<()> {
+    pub fn check_name(&mut self, name: Symbol, span: Span) -> Result<()> {
         if self.module[name].len() > LONGEST_NAME {
             bail!(span, "this name passes the limit of {LONGEST_NAME} characters");
         } else if self.module[name].starts_with("gl_") {
             bail!(span, "`{}` can't be declared: names that start with `gl_` are reserved", &self.module[name]);
+        } else if !self.at_least(110, 300) && self.module[name].contains("__") {
+            self.liberty(Diagnostic::error(span, "ESSL 100 reserves names with two underscores in a row"))?;
         }
         Ok(())
     }
