@@ -1,4 +1,4 @@
-//! Input that is broken, huge or deep gives a result or a located error, on a thread with a 2 MB stack.
+//! Input that is broken, huge or deep gives a result or a located error, on a thread with a small stack.
 
 use std::{io, thread};
 
@@ -7,6 +7,9 @@ use hachure::{
     build::Build,
 };
 use proptest::{prelude::*, sample::Index};
+
+/// Without optimization, frames are several times larger.
+const STACK_BYTES: usize = if cfg!(debug_assertions) { 4 << 20 } else { 2 << 20 };
 
 const GLSL: &str = "#version 450
 #define SCALE(v, by) ((v) * (by))
@@ -79,7 +82,9 @@ fn errors(language: Language, text: &str) -> String {
             targets.map(|target| shader.translate(target, &Options::default()).and_then(|it| it.reflect().map(drop)));
         results.filter_map(Result::err).map(|error| show(&error)).collect()
     };
-    thread::scope(|scope| thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, work).unwrap().join().unwrap())
+    thread::scope(|scope| {
+        thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).unwrap().join().unwrap()
+    })
 }
 
 /// A shader in each language whose entry point has `body`, with a `float` called `x`.
