@@ -42,6 +42,8 @@ impl Parser<'_> {
     pub(super) fn arguments(&mut self) -> Result<Arguments> {
         let (mut arguments, outer) = (Arguments::default(), std::mem::take(&mut self.angles));
         self.expect(TokenKind::LeftParen)?;
+        // A call takes twice the stack that other nesting does.
+        self.descend()?;
         self.descend()?;
         while !self.eat(TokenKind::RightParen) {
             if !arguments.values.is_empty() && !self.eat(TokenKind::Comma) {
@@ -50,6 +52,7 @@ impl Parser<'_> {
             let value = self.assignment()?;
             arguments.push(value, self.mark());
         }
+        self.ascend();
         self.ascend();
         self.angles = outer;
         Ok(arguments)

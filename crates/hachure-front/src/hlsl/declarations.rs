@@ -106,7 +106,7 @@ impl Parser<'_> {
                 && self.spelling(name) == "pack_matrix"
             {
                 self.matrix_order =
-                    if self.spelling(order) == "row_major" { Traits::ROW_MAJOR } else { Traits::empty() };
+                    if self.spelling(order) == "row_major" { Traits::ROW_MAJOR } else { Traits::COLUMN_MAJOR };
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Turning the user's function into an entry point that takes and returns nothing.
 
 use hachure_ir::{
-    Block, Direction, Editor, Effects, ExprId, ExprKind, Flags, FunctionId, Item, Rewrite, Stage, StmtKind, Storage,
-    Switch, TypeId, VariableId, Writes, always_jumps, for_each_statement,
+    Block, Direction, Editor, Effects, ExprId, ExprKind, Flags, FunctionId, Item, Op, Rewrite, Stage, StmtKind,
+    Storage, Switch, TypeId, VariableId, Writes, always_jumps, for_each_statement,
 };
 use hachure_source::{Diagnostic, Result, bail};
 
@@ -189,7 +189,10 @@ impl Parser<'_> {
                             .module
                             .root_variable(value)
                             .is_some_and(|id| self.module[id].qualifiers.built_in.is_none());
-                    Some(value).filter(|_| is_named || uses.all == uses.by_member)
+                    // Only an input itself can be interpolated anew, and not a copy of it.
+                    let interpolations = [Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset];
+                    let may_interpolate = interpolations.into_iter().any(|op| self.module.usage.has_intrinsic(op));
+                    Some(value).filter(|_| is_named || may_interpolate || uses.all == uses.by_member)
                 }
                 (None, Some(wire)) if plan.vertex.is_none() => self.output_places(wire, uses),
                 _ => None,
@@ -359,7 +362,9 @@ impl Rewrite for Replace<'_> {
             }
             // The `xy` of a pixel's position needs no `w`, nor that the rest.
             ExprKind::Swizzle(base, swizzle) => match editor[base].kind {
-                ExprKind::Construct(_) if swizzle.components().len() == 1 => editor.components(base, swizzle.components()[0], 1),
+                ExprKind::Construct(_) if swizzle.components().len() == 1 => {
+                    editor.components(base, swizzle.components()[0], 1)
+                }
                 ExprKind::Construct(parts)
                     if swizzle.components().iter().all(|&at| at < editor.ty(editor[parts][0]).rows()) =>
                 {

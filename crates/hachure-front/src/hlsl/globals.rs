@@ -11,7 +11,7 @@ use super::{
     attributes::{Annotations, Role},
     declarations::Declarator,
     names::Binding,
-    types::{Traits, Ty},
+    types::{Flavor, Traits, Ty},
     words::{Keyword, Modifiers},
 };
 
@@ -301,10 +301,16 @@ impl Parser<'_> {
         } else {
             self.blocks.structs_are_late |= !self.module.types.innermost(ty.id).is_of(Scalars::all());
         }
-        let number = self.module[block.record].members.len();
-        self.module[block.record].members.push(member);
-        self.blocks.last_member = Some((block.record, number));
-        Ok(Binding::BlockMember(block.variable, number as u32, ty))
+        // Numbers of minimum precision share no row with others.
+        let is_minimal =
+            |ty: Ty| matches!(ty.flavor, Flavor::Min10 | Flavor::Min16) && !self.options.native_16_bit_types;
+        let previous = self.records[block.record.index()].fields.last();
+        if notes.offset.is_none() && previous.is_some_and(|previous| is_minimal(previous.ty) != is_minimal(ty)) {
+            member.qualifiers.align = Some(16);
+        }
+        let number = self.add_field(block.record, member, ty, notes);
+        self.blocks.last_member = Some((block.record, number as usize));
+        Ok(Binding::BlockMember(block.variable, number, ty))
     }
 
     /// The comments above a member. Those above the first loose global stay above its block.
@@ -324,6 +330,7 @@ impl Parser<'_> {
             let Block { variable, record } = self.blocks.all[at];
             let Variable { ty, span, .. } = self.module[variable];
             self.check_extent(ty, span)?;
+            self.state_offsets(record);
             self.check_offsets(record)?;
         }
         if self.blocks.structs_are_late {
@@ -332,6 +339,16 @@ impl Parser<'_> {
             structs.flat_map(|it| &mut it.members).for_each(|member| member.written_length = None);
         }
         Ok(())
+    }
+
+    /// Where minimum precision has moved members, their offsets say so to every target.
+    fn state_offsets(&mut self, block: StructId) {
+        if self.module[block].members.iter().any(|member| member.qualifiers.align.is_some()) {
+            let offsets: Vec<_> = self.module.place_block(block).map(|placed| placed.offset).collect();
+            for (member, offset) in self.module[block].members.iter_mut().zip(offsets) {
+                (member.qualifiers.offset, member.qualifiers.align) = (Some(offset), None);
+            }
+        }
     }
 
     /// Members that state their offsets must be aligned, and may not overlap.

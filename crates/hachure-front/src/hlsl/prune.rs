@@ -178,7 +178,7 @@ impl Parser<'_> {
         }
         let Live { functions, variables, structs, stray_interpolation, .. } = live;
         if let Some(span) = stray_interpolation {
-            bail!(span, "only an input that the entry point doesn't copy or change can be interpolated");
+            bail!(span, "only the entry point can interpolate an input, and only one that it doesn't change");
         }
         self.check_reached(&functions)?;
         let is_kept = |item: Item| match item {

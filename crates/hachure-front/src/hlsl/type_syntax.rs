@@ -81,7 +81,8 @@ impl Parser<'_> {
                 bail!(start, "only a matrix can be `row_major` or `column_major`, and not both");
             }
             ty.traits -= Traits::ORDER;
-        } else if innermost.is_matrix() && !ty.is(Traits::ORDER) {
+        } else if innermost.is_matrix() && !ty.is(Traits::ORDER) && self.angles == Angles::Outside {
+            // In DXC the pragma has no bearing on a template's argument, such as a structured buffer's element.
             ty.traits |= self.matrix_order;
         }
         if modifiers.intersects(Modifiers::UNORM | Modifiers::SNORM) && !innermost.is_of(Scalars::FLOATS) {

@@ -127,7 +127,8 @@ impl Parser<'_> {
         let bookmark = self.jump(position);
         let outer =
             (std::mem::take(&mut self.angles), self.type_ahead.take(), self.statement_start.take(), self.module.span);
-        let result = self.descend().and_then(|()| self.within(space, read));
+        // A body that is read in the middle of a call takes as much stack as several levels of nesting.
+        let result = (0..4).try_for_each(|_| self.descend()).and_then(|()| self.within(space, read));
         (self.angles, self.type_ahead, self.statement_start, self.core.module.span) = outer;
         self.resume(bookmark);
         result
