@@ -165,7 +165,8 @@ fn system_fields(
         _ => since,
     };
     if model.0 < since {
-        return Err(model.lacks(field.span, &format!("`{}`", &module[field.source_name]), Target::Hlsl(since)));
+        let what = format!("`{}` (`{}`)", &module[field.source_name], built_in.hlsl_name());
+        return Err(model.lacks(field.span, &what, Target::Hlsl(since)));
     }
     let semantic_name = match (built_in, module.modes.depth) {
         (BuiltIn::FragDepth, Some(DepthPromise::Greater)) if model.0 >= ShaderModel::V5_0 => "SV_DepthGreaterEqual",
