@@ -125,7 +125,9 @@ impl Hlsl<'_> {
         let module = self.module;
         let variable = &module[id];
         if let Some(block) = module.types.as_struct(variable.ty)
-            && let StructKind::Buffer(_, form @ (BufferForm::Members | BufferForm::TextureBuffer)) = module[block].kind && variable.is(Flags::ANONYMOUS) {
+            && let StructKind::Buffer(_, form @ (BufferForm::Members | BufferForm::TextureBuffer)) = module[block].kind
+            && variable.is(Flags::ANONYMOUS)
+        {
             self.gap_unless_commented();
             self.line_at(variable.span);
             self.push(if form == BufferForm::Members { "cbuffer " } else { "tbuffer " });

@@ -9,8 +9,8 @@ mod types;
 use std::ops::{Deref, DerefMut};
 
 use hachure_ir::{
-    BinaryOp, ExprFlags, ExprId, ExprKind, Flags, Hint, Module, Scalar, Scalars, ShaderModel, Storage, Target, Type, TypeId,
-    VariableId,
+    BinaryOp, ExprFlags, ExprId, ExprKind, Flags, Hint, Module, Scalar, Scalars, ShaderModel, Storage, Target, Type,
+    TypeId, VariableId,
 };
 use hachure_source::Result;
 
@@ -141,14 +141,19 @@ impl<'m> Printer<'m> for Hlsl<'m> {
     fn initializer(&mut self, value: ExprId) {
         let module = self.module;
         match module[value].kind {
-            ExprKind::Construct(_) if is_empty(module, module.ty(value)) => self.cast(module.ty(value), None, Precedence::Any),
-ExprKind::Construct(parts) if !module.ty(value).is_numeric() => {
+            ExprKind::Construct(_) if is_empty(module, module.ty(value)) => {
+                self.cast(module.ty(value), None, Precedence::Any)
+            }
+            ExprKind::Construct(parts) if !module.ty(value).is_numeric() => {
                 self.push("{ ");
-                self.list(module[parts].iter().filter(|&&part| !is_empty(module, module.ty(part))), |printer, &part| match module[part].kind {
-                    // A list takes every component that it is given, so no splat may be left to the language.
-                    ExprKind::Construct(_) => printer.initializer(part),
-                    _ => printer.expression(part, Precedence::Any),
-                });
+                self.list(
+                    module[parts].iter().filter(|&&part| !is_empty(module, module.ty(part))),
+                    |printer, &part| match module[part].kind {
+                        // A list takes every component that it is given, so no splat may be left to the language.
+                        ExprKind::Construct(_) => printer.initializer(part),
+                        _ => printer.expression(part, Precedence::Any),
+                    },
+                );
                 self.push(" }");
             }
             _ => self.value(value, Position::Assigned),

@@ -88,7 +88,7 @@ impl Hlsl<'_> {
             BufferForm::Bytes(_) => return self.push("ByteAddressBuffer"),
             BufferForm::Constant => "ConstantBuffer<",
             BufferForm::TextureBuffer => "TextureBuffer<",
-BufferForm::Append => "AppendStructuredBuffer<",
+            BufferForm::Append => "AppendStructuredBuffer<",
             BufferForm::Consume => "ConsumeStructuredBuffer<",
             _ => "StructuredBuffer<",
         });

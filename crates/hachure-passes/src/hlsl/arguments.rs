@@ -3,7 +3,7 @@
 //! DXC passes a place by reference, which shows if the callee reaches it in another way too. Some places, such as the
 //! bytes of a buffer, are no places in HLSL.
 
-use hachure_ir::{Scalars, Op, Direction, Editor, ExprId, ExprKind, Exprs,  Stmt, StmtKind, Storage};
+use hachure_ir::{Direction, Editor, ExprId, ExprKind, Exprs, Op, Scalars, Stmt, StmtKind, Storage};
 use hachure_source::Result;
 
 use super::{code::Code, control, memory};
@@ -25,9 +25,7 @@ pub(super) fn copy_out(
     for (at, argument) in arguments.iter_mut().enumerate() {
         let storage = match editor[call].kind {
             ExprKind::Call(function, _) => editor[editor[function].parameters[at]].storage,
-            ExprKind::Intrinsic(op, _) if op.writes(at) && op < Op::TraceRay => {
-                Storage::Parameter(Direction::Out)
-            }
+            ExprKind::Intrinsic(op, _) if op.writes(at) && op < Op::TraceRay => Storage::Parameter(Direction::Out),
             _ => continue,
         };
         if storage == Storage::Parameter(Direction::In) || !needs_copy(editor, code, *argument, &written) {
@@ -70,8 +68,10 @@ fn needs_copy(editor: &mut Editor<'_>, code: &Code<'_>, place: ExprId, written: 
     let is_written_twice = written.iter().filter(|&&other| overlap(editor, place, other)).count() > 1;
     let is_seen_by_callee =
         root.is_some_and(|id| !editor[id].storage.is_in_function() && code.users.beside(editor.function, id));
-    let is_converted = root.is_some_and(|id| editor[id].qualifiers.built_in.is_some() && editor.ty(place).is_of(Scalars::SIGNED));
-    is_written_twice || is_converted
+    let is_converted =
+        root.is_some_and(|id| editor[id].qualifiers.built_in.is_some() && editor.ty(place).is_of(Scalars::SIGNED));
+    is_written_twice
+        || is_converted
         || is_seen_by_callee
         || control::needs_branches(editor, code.model, place)
         || memory::bytes_at(editor, place).is_some()

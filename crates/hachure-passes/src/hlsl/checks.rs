@@ -1,9 +1,9 @@
 //! Refuses the stages, types and modes that the shader model lacks. Operations are checked where they are lowered.
 
-use hachure_ir::{VariableId, StmtKind, for_each_statement, 
+use hachure_ir::{
     ArraySize, BinaryOp, BufferAccess, BufferForm, Dimension, ExprId, ExprKind, Flags, Item, Module, Op, Scalar,
-    Scalars, ShaderModel, ShaderModel::*, Stage, Storage, StructKind, Switch, Target, TextureClass, Type, TypeId,
-    UnaryOp,
+    Scalars, ShaderModel, ShaderModel::*, Stage, StmtKind, Storage, StructKind, Switch, Target, TextureClass, Type,
+    TypeId, UnaryOp, VariableId, for_each_statement,
 };
 use hachure_source::{Diagnostic, Result, Span};
 

@@ -1,13 +1,16 @@
 //! The one walk over the code, which hands each construct that HLSL says differently to the file that knows it.
 
-use hachure_ir::{VariableId,
+use hachure_ir::{
     AssignStyle, BinaryOp, Editor, ExprId, ExprKind, ExprList, Exprs, FunctionId, Op, Rewrite, Scalar, Scalars,
-    ShaderModel, Stmt, StmtKind, Storage, Swizzle, Target, TextureOp, TypeId, intrinsic::Traits,
+    ShaderModel, Stmt, StmtKind, Storage, Swizzle, Target, TextureOp, TypeId, VariableId, intrinsic::Traits,
 };
 use hachure_source::Result;
 use smallvec::SmallVec;
 
-use super::{Model, arguments, control, entry, entry::Entry, intrinsics, literals, memory, texture_arrays, textures, users::Users};
+use super::{
+    Model, arguments, control, entry, entry::Entry, intrinsics, literals, memory, texture_arrays, textures,
+    users::Users,
+};
 
 pub(super) struct Code<'a> {
     pub(super) model: Model,
@@ -18,8 +21,8 @@ pub(super) struct Code<'a> {
     /// The function that constructs each struct, by its index.
     pub(super) constructors: Vec<Option<FunctionId>>,
     /// The variables of the latest `for` loops.
-pub(super) counters: SmallVec<[VariableId; 8]>,
-overloads: literals::Overloads,
+    pub(super) counters: SmallVec<[VariableId; 8]>,
+    overloads: literals::Overloads,
 }
 
 impl Rewrite for Code<'_> {
@@ -56,11 +59,12 @@ impl Rewrite for Code<'_> {
                 self.expression(editor, expr)
             }
             // DXC's SPIR-V drops a store to an indexed swizzle.
-ExprKind::Index(base, index) if matches!(editor[base].kind, ExprKind::Swizzle(..)) => {
-    let component = editor.evaluate_integer(index).filter(|&it| (0..editor.ty(base).rows().into()).contains(&it));
-    Ok(component.map_or(expr, |component| editor.part(base, component as u32)))
-}
-ExprKind::Binary(op, left, right) => Ok(operator(editor, expr, op, left, right)),
+            ExprKind::Index(base, index) if matches!(editor[base].kind, ExprKind::Swizzle(..)) => {
+                let component =
+                    editor.evaluate_integer(index).filter(|&it| (0..editor.ty(base).rows().into()).contains(&it));
+                Ok(component.map_or(expr, |component| editor.part(base, component as u32)))
+            }
+            ExprKind::Binary(op, left, right) => Ok(operator(editor, expr, op, left, right)),
             ExprKind::Index(base, _) | ExprKind::Member(base, _) if !editor.ty(base).is_numeric() => {
                 match memory::bytes_at(editor, expr) {
                     Some(place) => memory::load(editor, self.model, place),
@@ -71,7 +75,7 @@ ExprKind::Binary(op, left, right) => Ok(operator(editor, expr, op, left, right))
             ExprKind::Length(array) => memory::length(editor, self.model, array),
             ExprKind::Intrinsic(op, arguments) => intrinsics::lower(editor, self, expr, op, arguments),
             ExprKind::Texture(..) if self.model.0 < ShaderModel::V5_1 => texture_arrays::lower(editor, self, expr),
-ExprKind::Texture(..) => textures::lower(editor, self.model, expr),
+            ExprKind::Texture(..) => textures::lower(editor, self.model, expr),
             ExprKind::Call(function, list) => Ok(self.call(editor, expr, function, list)),
             _ => Ok(expr),
         }
@@ -85,15 +89,15 @@ ExprKind::Texture(..) => textures::lower(editor, self.model, expr),
                 (self.initializer, Some(id))
             }
             StmtKind::Evaluate(expr) => (Some(expr), None),
-StmtKind::Loop(ref it) => {
-    // Forgetting one costs no more than a choice that FXC would have folded.
-    if self.counters.len() >= 32 {
-        self.counters.remove(0);
-    }
-    let declared = |it: &Stmt| if let StmtKind::Declare(id) = it.kind { Some(id) } else { None };
-    self.counters.extend(it.init.iter().filter_map(declared).take(1));
-    (None, None)
-}
+            StmtKind::Loop(ref it) => {
+                // Forgetting one costs no more than a choice that FXC would have folded.
+                if self.counters.len() >= 32 {
+                    self.counters.remove(0);
+                }
+                let declared = |it: &Stmt| if let StmtKind::Declare(id) = it.kind { Some(id) } else { None };
+                self.counters.extend(it.init.iter().filter_map(declared).take(1));
+                (None, None)
+            }
             StmtKind::Assign { target, value, .. } if !matches!(editor[target].kind, ExprKind::Variable(_)) => {
                 return Ok((!memory::store(editor, self, target, value)?).then_some(statement));
             }
@@ -115,9 +119,9 @@ StmtKind::Loop(ref it) => {
             // What is left of an operation that became statements.
             StmtKind::Evaluate(expr) if !editor[expr].has_effects() => {}
             StmtKind::Switch { .. } => {
-self.model.require(ShaderModel::V4_0, statement.span, "`switch`")?;
-control::switch(editor, statement);
-}
+                self.model.require(ShaderModel::V4_0, statement.span, "`switch`")?;
+                control::switch(editor, statement);
+            }
             StmtKind::Assign { mut target, value, mut style } => {
                 let mut value = self.list_to_value(editor, value);
                 if let ExprKind::Convert(field) = editor[target].kind {
@@ -149,7 +153,15 @@ control::switch(editor, statement);
 
 impl<'a> Code<'a> {
     pub(super) fn new(model: Model, entry: &'a Entry, users: &'a Users) -> Self {
-        Self { model, entry, users, initializer: None, constructors: Vec::new(), counters: SmallVec::new(), overloads: Default::default() }
+        Self {
+            model,
+            entry,
+            users,
+            initializer: None,
+            constructors: Vec::new(),
+            counters: SmallVec::new(),
+            overloads: Default::default(),
+        }
     }
 
     /// Makes the arguments of a call fit to be passed: no lists, and no literals that leave the overload in doubt.

@@ -2,9 +2,9 @@
 
 use std::mem;
 
-use hachure_ir::{Item, Scalar, ShaderModel, 
-    Arm, BinaryOp, Block, Case, Editor, ExprId, ExprKind, Flags, Module, Stmt, StmtKind, Storage, TypeId, VariableId,
-    always_jumps, last_statement,
+use hachure_ir::{
+    Arm, BinaryOp, Block, Case, Editor, ExprId, ExprKind, Flags, Item, Module, Scalar, ShaderModel, Stmt, StmtKind,
+    Storage, TypeId, VariableId, always_jumps, last_statement,
 };
 
 use super::{Model, constants, literals};
@@ -103,7 +103,7 @@ fn hoist_shared_locals(editor: &mut Editor<'_>, cases: &mut [Case]) {
     hoisted.into_iter().for_each(|id| editor.emit(StmtKind::Declare(id)));
 }
 
-/// Assigns to a variable what was its initializer. A call with effects or a list can only initialize, so it gets a temporary.
+/// Assigns to a variable what was its initializer. A list, or a call with effects, goes through a temporary.
 pub(super) fn assignment(module: &mut Module, id: VariableId, mut value: ExprId) -> Block {
     let mut steps = Block::new();
     if module[value].has_effects() || !module.ty(value).is_numeric() {
@@ -184,8 +184,8 @@ fn join(
 #[inline]
 pub(super) fn needs_branches(module: &Module, model: Model, place: ExprId) -> bool {
     dynamic_component(module, place).is_some_and(|part| {
-        model.0 < ShaderModel::V6_0
-            || matches!(module[part].kind, ExprKind::Index(base, _) if matches!(module[base].kind, ExprKind::Swizzle(..)))
+        let is_swizzle = |base: ExprId| matches!(module[base].kind, ExprKind::Swizzle(..));
+        model.0 < ShaderModel::V6_0 || matches!(module[part].kind, ExprKind::Index(base, _) if is_swizzle(base))
     })
 }
 

@@ -2,9 +2,10 @@
 //!
 //! Code says `input.x` and `output.x`. The two are the entry point's own, or statics if other functions use them.
 
-use hachure_ir::{ShaderModel, Target, ExprFlags, 
-    Block, BuiltIn, Direction, Editor, ExprId, ExprKind, Exprs, Flags, FunctionId, Item, Module, NativeForm, Op,
-    Primitive, Qualifiers, Stage, Stages, StmtKind, Storage, Type, TypeId, VariableId, always_jumps,
+use hachure_ir::{
+    Block, BuiltIn, Direction, Editor, ExprFlags, ExprId, ExprKind, Exprs, Flags, FunctionId, Item, Module, NativeForm,
+    Op, Primitive, Qualifiers, ShaderModel, Stage, Stages, StmtKind, Storage, Target, Type, TypeId, VariableId,
+    always_jumps,
 };
 use hachure_source::{Diagnostic, Result};
 use smallvec::SmallVec;
@@ -36,7 +37,7 @@ pub(super) struct Entry {
     /// Completes the outputs, before they are returned or emitted.
     pub(super) epilogue: Block,
     /// The variable that the entry point returns.
-output: Option<ExprId>,
+    output: Option<ExprId>,
     /// A geometry shader's streams, each with the variable that holds its next vertex.
     pub(super) streams: Vec<[ExprId; 2]>,
     /// What a task shader hands on, or an intersection shader reports.
@@ -84,7 +85,9 @@ impl Entry {
         ports.sort_by_key(|port| port.carrier);
         let mut rest = &mut ports[..];
         let streams = (1..stages::stream_count(module, model)?).map(Carrier::Stream);
-        for carrier in [Carrier::Input, Carrier::Output].into_iter().chain(streams).chain([Carrier::Patch, Carrier::Primitive]) {
+        for carrier in
+            [Carrier::Input, Carrier::Output].into_iter().chain(streams).chain([Carrier::Patch, Carrier::Primitive])
+        {
             let (own, later) = rest.split_at_mut(rest.partition_point(|port| port.carrier == carrier));
             rest = later;
             if let Some(ty) = signature::build(module, model, carrier, own)? {
@@ -263,7 +266,7 @@ impl Entry {
                 let name = module.symbols.intern(name);
                 let stream = module.types.intern(Type::Native { name, element: Some(ty), count: None });
                 let stream = self.common_parameter(module, "stream", stream, Direction::InOut);
-                
+
                 let shared = shared || stages::emits_outside_entry(module);
                 self.shared |= shared;
                 let holder = self.holder(module, "output", ty, shared);
@@ -347,7 +350,10 @@ impl Entry {
             }
             _ => false,
         };
-        let is_declared = |item: &Item| matches!(item, Item::Variable(id) if !module[module[*id].source_name].starts_with("gl_") && module[*id].qualifiers.built_in.is_none());
+        let is_declared = |item: &Item| match *item {
+            Item::Variable(id) => module[id].qualifiers.built_in.is_none() && module[id].storage != Storage::Private,
+            _ => false,
+        };
         let last = module.items.iter().rposition(|item| is_gone(module, item) && is_declared(item));
         let first_user = module.items.iter().position(|&item| match item {
             Item::Function(id) | Item::Prototype(id) => self.shared || id == self.function,

@@ -23,7 +23,8 @@ pub(super) struct Phases {
 }
 
 fn is_barrier(module: &Module, statement: &Stmt) -> bool {
-    matches!(statement.kind, StmtKind::Evaluate(call) if matches!(module[call].kind, ExprKind::Intrinsic(Op::Barrier, _)))
+    let StmtKind::Evaluate(call) = statement.kind else { return false };
+    matches!(module[call].kind, ExprKind::Intrinsic(Op::Barrier, _))
 }
 
 /// Calls `visit` with each variable that `block` writes to, or with none for memory that has no name.
@@ -48,7 +49,9 @@ fn for_each_written(module: &Module, block: &[Stmt], visit: &mut impl FnMut(Opti
 fn writes_vertices(module: &Module, block: &[Stmt], writers: &[bool]) -> bool {
     let mut found = false;
     for_each_written(module, block, &mut |root, _| found |= root.is_some_and(|id| module[id].is(Flags::ARRAYED)));
-    module.walk_block(block, &mut |expr| found |= matches!(module[expr].kind, ExprKind::Call(id, _) if writers[id.index()]));
+    module.walk_block(block, &mut |expr| {
+        found |= matches!(module[expr].kind, ExprKind::Call(id, _) if writers[id.index()])
+    });
     found
 }
 
@@ -67,7 +70,11 @@ pub(super) fn split_phases(module: &mut Module, model: Model) -> Result<Phases> 
         writers[function.index()] = writes_vertices(module, &module[function].body, &writers);
     }
     if let Some(span) = stored {
-        return Err(model.lacks(span, "a tessellation control shader that writes to buffers or images", Target::Vulkan));
+        return Err(model.lacks(
+            span,
+            "a tessellation control shader that writes to buffers or images",
+            Target::Vulkan,
+        ));
     }
     let invocation = module.declare_built_in(BuiltIn::InvocationId, Storage::Input, TypeId::INT);
 
@@ -121,7 +128,7 @@ pub(super) fn split_phases(module: &mut Module, model: Model) -> Result<Phases> 
     Ok(Phases { selector: Some((selector, count)), is_first_enough })
 }
 
-/// Makes globals of the locals that a later phase uses. Returns, by variable, which of them each invocation needs its own of.
+/// Makes globals of the locals that a later phase uses. Returns, by variable, those that need to be arrays.
 fn keep_across_barriers(module: &mut Module, entry: FunctionId, phases: &mut [Block]) -> Vec<bool> {
     let mut used_later = vec![false; module.variables.len()];
     let mut kept = used_later.clone();

@@ -1,8 +1,8 @@
 //! Built-in functions that HLSL has in another form, or only from some model on.
 
-use hachure_ir::{ExprKind, Interpolation, Module,
-    BinaryOp, Editor, ExprFlags, ExprId, ExprList, Exprs, NativeForm, Op, Scalar, ShaderModel, Stage, Stages, StmtKind,
-    Target, TypeId,
+use hachure_ir::{
+    BinaryOp, Editor, ExprFlags, ExprId, ExprKind, ExprList, Exprs, Interpolation, Module, NativeForm, Op, Scalar,
+    ShaderModel, Stage, Stages, StmtKind, Target, TypeId,
 };
 use hachure_source::Result;
 
@@ -77,8 +77,12 @@ pub(super) fn lower(editor: &mut Editor<'_>, code: &Code<'_>, expr: ExprId, op: 
         },
         // Before 5.1 an index into resources is constant, and so uniform.
         Op::NonUniform if model.0 < ShaderModel::V5_1 || !ty.is_scalar() => arguments[0],
-        Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset if is_flat(editor, arguments[0]) => arguments[0],
-Op::InterpolateAtOffset => {
+        Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset
+            if is_flat(editor, arguments[0]) =>
+        {
+            arguments[0]
+        }
+        Op::InterpolateAtOffset => {
             let sixteen = editor.float(16.0);
             let offset = editor.convert(arguments[1], Scalar::F32);
             let steps = editor.binary(BinaryOp::Multiply, offset, sixteen);

@@ -1,8 +1,8 @@
 //! Byte-address buffers, the lengths of buffers, and atomics.
 
-use hachure_ir::{TextureCall, 
+use hachure_ir::{
     AtomicOp, BinaryOp, BufferForm, Editor, ExprFlags, ExprId, ExprKind, Exprs, Flags, Module, NativeForm, Op, Scalar,
-    ShaderModel, StmtKind, StructKind, Target, TextureOp, TypeId, VariableId,
+    ShaderModel, StmtKind, StructKind, Target, TextureCall, TextureOp, TypeId, VariableId,
 };
 use hachure_source::Result;
 

@@ -56,9 +56,9 @@ fn entry_and_code(lowering: &mut Lowering<'_>) -> Result<()> {
     let Some(function) = module.entry else { return Ok(()) };
     stages::complete_modes(module, lowering.warnings);
     stages::lower_sample_position(module)?;
-if model.0 >= ShaderModel::V6_3 {
-rays::adopt_ray_description(module);
-}
+    if model.0 >= ShaderModel::V6_3 {
+        rays::adopt_ray_description(module);
+    }
     let phases = if module.stage == Stage::TessControl { Some(hull::split_phases(module, model)?) } else { None };
 
     let users = users::Users::of(module);

@@ -1,8 +1,8 @@
 //! The ray-tracing stages, and ray queries.
 
-use hachure_ir::{Type, StmtKind, Literal, 
-    BuiltIn, Direction, Editor, ExprFlags, ExprId, ExprKind, Exprs, Item, Member, Module, NativeForm, Op, Scalar,
-    ShaderModel, Stage, Storage, StructKind, Target, TypeId, UnaryOp, VariableId,
+use hachure_ir::{
+    BuiltIn, Direction, Editor, ExprFlags, ExprId, ExprKind, Exprs, Item, Literal, Member, Module, NativeForm, Op,
+    Scalar, ShaderModel, Stage, StmtKind, Storage, StructKind, Target, Type, TypeId, UnaryOp, VariableId,
 };
 use hachure_source::Result;
 
@@ -135,9 +135,10 @@ fn describe_ray(editor: &mut Editor<'_>, parts: &[ExprId]) -> ExprId {
         editor.add_struct(name, StructKind::BuiltIn, members).0
     });
     let ty = editor.types.intern(Type::Struct(id));
+    let is_member = |part: ExprId, ray, at| matches!(editor[part].kind, ExprKind::Member(of, it) if it == at && editor.same(of, ray));
     if let ExprKind::Member(ray, _) = editor[parts[0]].kind
         && editor.ty(ray) == ty
-        && parts.iter().zip(0..).all(|(&part, at)| matches!(editor[part].kind, ExprKind::Member(base, index) if index == at && editor.same(base, ray)))
+        && parts.iter().zip(0..).all(|(&part, at)| is_member(part, ray, at))
     {
         return ray;
     }

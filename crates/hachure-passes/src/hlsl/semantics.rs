@@ -20,8 +20,8 @@ pub(super) enum Carriage {
     /// `SV_Position`, whose `w` is the reciprocal of `gl_FragCoord`'s.
     FragCoord,
     /// The components from this one on, of a colour that it may share with others.
-Components(u8),
-/// One flat field, which `GetAttributeAtVertex` reads for each vertex of the triangle.
+    Components(u8),
+    /// One flat field, which `GetAttributeAtVertex` reads for each vertex of the triangle.
     PerVertex,
     /// This many of its elements or components, up to four to a field.
     Elements(u32),
@@ -120,7 +120,11 @@ fn user_field(module: &mut Module, model: Model, id: VariableId, mut field: Memb
     let (location, component) = (qualifiers.location.unwrap_or(0), qualifiers.component.unwrap_or(0));
     if (module.stage, module[id].storage) == (Stage::Fragment, Storage::Output) {
         if component != 0 && !field.ty.is_numeric() {
-            return Err(model.lacks(field.span, "an array of colours that starts at a later component", Target::Vulkan));
+            return Err(model.lacks(
+                field.span,
+                "an array of colours that starts at a later component",
+                Target::Vulkan,
+            ));
         }
         // The second source of dual-source blending is Direct3D's second target.
         let target = location.saturating_add(qualifiers.index.map_or(0, u32::from));
@@ -128,15 +132,15 @@ fn user_field(module: &mut Module, model: Model, id: VariableId, mut field: Memb
             return Err(model.lacks(field.span, "more than eight colour outputs", Target::Vulkan));
         }
         if target >= 4 {
-    model.require(ShaderModel::V4_0, field.span, "more than four colour outputs")?;
-}
-qualifiers.semantic = semantic(module, "SV_Target", Some(target));
+            model.require(ShaderModel::V4_0, field.span, "more than four colour outputs")?;
+        }
+        qualifiers.semantic = semantic(module, "SV_Target", Some(target));
     } else if qualifiers.semantic.is_none() {
         let is_attribute = (module.stage, module[id].storage) == (Stage::Vertex, Storage::Input);
-if location.saturating_add(module.slots(field.ty)) > if is_attribute { 16 } else { 8 } {
-    model.require(ShaderModel::V4_0, field.span, "a location as high as this")?;
-}
-let name = ["TEXCOORD", "TEXCOORD_Y", "TEXCOORD_Z", "TEXCOORD_W"][usize::from(component & 3)];
+        if location.saturating_add(module.slots(field.ty)) > if is_attribute { 16 } else { 8 } {
+            model.require(ShaderModel::V4_0, field.span, "a location as high as this")?;
+        }
+        let name = ["TEXCOORD", "TEXCOORD_Y", "TEXCOORD_Z", "TEXCOORD_W"][usize::from(component & 3)];
         qualifiers.semantic = semantic(module, name, Some(location));
         // Each location holds one of the IR's columns.
         qualifiers.matrix_order = Some(MatrixOrder::ColumnMajor);
@@ -262,7 +266,7 @@ pub(super) fn read(module: &mut Module, carriage: Carriage, fields: &[ExprId], t
             module.concatenate(&[corner, z, reciprocal])
         }
         Carriage::Components(first) => module.components(fields[0], first, ty.rows()),
-Carriage::PerVertex => {
+        Carriage::PerVertex => {
             let attribute = module.ty(fields[0]);
             let vertices: Exprs = (0..module.part_count(ty))
                 .map(|vertex| {

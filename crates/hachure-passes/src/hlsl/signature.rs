@@ -29,8 +29,8 @@ pub(super) enum Carrier {
     /// The struct of one vertex or pixel, going out.
     Output,
     /// The struct of a vertex on one of a geometry shader's later streams.
-Stream(u8),
-/// The struct of a tessellation patch's own values.
+    Stream(u8),
+    /// The struct of a tessellation patch's own values.
     Patch,
     /// The struct of a mesh shader's primitive.
     Primitive,
@@ -64,11 +64,11 @@ impl Carrier {
             _ => ["PixelInput", "PixelOutput"],
         };
         match self {
-Self::Input | Self::Parameter => input,
-Self::Output | Self::Stream(_) => output,
-Self::Patch => "PatchConstants",
-Self::Primitive => "MeshPrimitive",
-}
+            Self::Input | Self::Parameter => input,
+            Self::Output | Self::Stream(_) => output,
+            Self::Patch => "PatchConstants",
+            Self::Primitive => "MeshPrimitive",
+        }
     }
 }
 
@@ -158,7 +158,9 @@ fn merge_colours(module: &Module, model: Model, members: &mut Vec<Member>, ports
         }
         match members.last_mut().filter(|last| last.qualifiers.semantic == member.qualifiers.semantic) {
             Some(last) if last.ty.is_numeric() => last.ty = member.ty,
-            Some(_) => return Err(model.lacks(member.span, "sharing a location with an array of colours", Target::Vulkan)),
+            Some(_) => {
+                return Err(model.lacks(member.span, "sharing a location with an array of colours", Target::Vulkan));
+            }
             None => members.push(member),
         }
         port.first_field = members.len() as u32 - 1;

@@ -1,8 +1,8 @@
 //! What geometry, tessellation, task and mesh shaders need of their entry points.
 
-use hachure_ir::{ShaderModel, BinaryOp, Exprs, 
-    BuiltIn, Direction, Editor, ExprFlags, ExprId, ExprKind, Flags, Item, Module, NativeForm, Op, Primitive, Stage,
-    StmtKind, Storage, Target, Type, TypeId, VariableId, for_each_statement,
+use hachure_ir::{
+    BinaryOp, BuiltIn, Direction, Editor, ExprFlags, ExprId, ExprKind, Exprs, Flags, Item, Module, NativeForm, Op,
+    Primitive, ShaderModel, Stage, StmtKind, Storage, Target, Type, TypeId, VariableId, for_each_statement,
 };
 use hachure_source::{Diagnostic, Result};
 
@@ -51,7 +51,10 @@ pub(super) fn complete_modes(module: &mut Module, warnings: &mut Vec<Diagnostic>
             _ => Primitive::Triangles,
         };
         module.modes.input_primitive = Some(domain);
-        warn(format!("the shader states no domain, so it is taken to tessellate `{}` evenly", domain.word()), from_link);
+        warn(
+            format!("the shader states no domain, so it is taken to tessellate `{}` evenly", domain.word()),
+            from_link,
+        );
     }
     if module.modes.input_vertices.is_none() {
         let used = extent(module, |id| module[id].storage == Storage::Input && module[id].is(Flags::ARRAYED));
@@ -61,7 +64,8 @@ pub(super) fn complete_modes(module: &mut Module, warnings: &mut Vec<Diagnostic>
             (None, used) => used.unwrap_or(LARGEST_PATCH),
         };
         module.modes.input_vertices = Some(size);
-        let note = if module.stage == Stage::TessControl { "the host must draw patches of that size" } else { from_link };
+        let note =
+            if module.stage == Stage::TessControl { "the host must draw patches of that size" } else { from_link };
         warn(format!("the shader states no size for its input patch, so it is taken to be {size}"), note);
     }
 }
@@ -190,16 +194,17 @@ pub(super) fn stream_count(module: &Module, model: Model) -> Result<u8> {
     if module.stage != Stage::Geometry {
         return Ok(1);
     }
-    let outputs = module.globals().filter(|&id| module[id].storage == Storage::Output);
-    let mut last = outputs.map(|id| (i64::from(module[id].qualifiers.stream.unwrap_or(0)), module[id].span)).fold((0, module.span), |last, next| if next.0 > last.0 { next } else { last });
+    let mut last = (0, module.span);
+    let mut note = |number: u64, span| last = if number > last.0 { (number, span) } else { last };
+    for id in module.globals().filter(|&id| module[id].storage == Storage::Output) {
+        note(module[id].qualifiers.stream.map_or(0, u64::from), module[id].span);
+    }
     for function in module.definitions() {
-        module.walk_block(&module[function].body, &mut |expr| {
-            if let ExprKind::Intrinsic(op, arguments) = module[expr].kind
-                && takes_stream(op)
-                && let Some(number) = module.evaluate_integer(module[arguments][0]).filter(|&it| !(0..=last.0).contains(&it))
-            {
-                last = (if number < 0 { i64::MAX } else { number }, module[expr].span);
+        module.walk_block(&module[function].body, &mut |expr| match module[expr].kind {
+            ExprKind::Intrinsic(op, arguments) if takes_stream(op) => {
+                note(module.evaluate_integer(module[arguments][0]).unwrap_or(0) as u64, module[expr].span);
             }
+            _ => {}
         });
     }
     match last {

@@ -12,12 +12,10 @@ const MOST_CHOICES: u32 = 16;
 /// Whether FXC may be able to work out `index` by itself.
 fn may_fold(module: &Module, index: ExprId, code: &Code<'_>) -> bool {
     !module.any(index, &mut |part| match module[part].kind {
-        ExprKind::Variable(id) => {
-            match module[id].storage {
-Storage::Parameter(_) => module[code.entry.function].parameters.contains(&id),
-storage => storage != Storage::Constant && !code.counters.contains(&id),
-}
-        }
+        ExprKind::Variable(id) => match module[id].storage {
+            Storage::Parameter(_) => module[code.entry.function].parameters.contains(&id),
+            storage => storage != Storage::Constant && !code.counters.contains(&id),
+        },
         ExprKind::Call(..) | ExprKind::Native(..) => true,
         _ => false,
     })

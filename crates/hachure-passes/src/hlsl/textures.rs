@@ -1,8 +1,8 @@
 //! Operations on textures and images, as the methods of HLSL's objects.
 
-use hachure_ir::{Type, 
+use hachure_ir::{
     BinaryOp, Dimension, Editor, ExprFlags, ExprId, ExprKind, Exprs, Module, NativeForm, Op, Operands, Scalar,
-    ShaderModel, Stage, StmtKind, Target, TextureCall, TextureClass, TextureOp, TextureType, TypeId,
+    ShaderModel, Stage, StmtKind, Target, TextureCall, TextureClass, TextureOp, TextureType, Type, TypeId,
 };
 use hachure_source::Result;
 
@@ -126,9 +126,9 @@ impl Access {
             level = Some(editor.float(0.0));
         }
         if call.level.is_some() && call.compare.is_none() {
-    self.require(editor, ShaderModel::V4_0, "sampling at a chosen level of detail")?;
-}
-if editor.stage != Stage::Fragment {
+            self.require(editor, ShaderModel::V4_0, "sampling at a chosen level of detail")?;
+        }
+        if editor.stage != Stage::Fragment {
             self.require(editor, ShaderModel::V4_0, "sampling in a vertex shader")?;
         }
         let gradients = call.gradient_x.into_iter().chain(call.gradient_y);
@@ -233,8 +233,7 @@ if editor.stage != Stage::Fragment {
     }
 
     fn level_of_detail(&mut self, editor: &mut Editor<'_>) -> Result<ExprId> {
-        let compares =
-            self.sampler.is_some_and(|it| editor.types.get(editor.ty(it)) == Type::ComparisonSampler);
+        let compares = self.sampler.is_some_and(|it| editor.types.get(editor.ty(it)) == Type::ComparisonSampler);
         let since = if compares { ShaderModel::V6_8 } else { ShaderModel::V4_1 };
         self.require(editor, since, "asking this sampler for the level of detail")?;
         self.call.coordinate = self.call.coordinate.map(|coordinate| editor.bind(coordinate));
