@@ -131,7 +131,9 @@ impl Glsl<'_> {
         self.name(variable.name);
         match self.module.types.as_array(variable.ty) {
             None => {}
-            Some((element, _)) if variable.is(Flags::ARRAYED) => {
+            Some((element, _))
+                if variable.is(Flags::ARRAYED) && !(self.is_es() && self.module.stage == Stage::Fragment) =>
+            {
                 self.push("[]");
                 self.dimensions(element, None);
             }
@@ -163,6 +165,9 @@ impl Glsl<'_> {
             Storage::Buffer => STORAGE_BLOCK,
             _ => UNIFORM_BLOCK,
         });
+        if shared.location.is_some() && self.has_locations(storage) {
+            self.require(MEMBER_LOCATION);
+        }
         self.gap_unless_commented();
         self.line_at(block.span);
         self.layout(|layout| {

@@ -29,7 +29,7 @@ impl Glsl<'_> {
                         .for_each(|it| self.built_in(&module[id], it, Some(index)));
                 }
                 _ => {
-                    self.check_index(node.ty, index);
+                    self.check_index(base, node.ty, index);
                     self.common_expression(expr, context);
                 }
             },
@@ -99,15 +99,17 @@ impl Glsl<'_> {
             if module.ty(left).is_matrix() && module.ty(right).is_matrix())
     }
 
-    /// Between ESSL 300 and 320, and GLSL 130 and 400, only a constant picks a texture or a uniform block.
-    fn check_index(&mut self, element: TypeId, index: ExprId) {
+    /// From ESSL 300 to 310 and GLSL 130 to 330 only a constant picks a resource, and in ESSL always a storage block.
+    fn check_index(&mut self, array: ExprId, element: TypeId, index: ExprId) {
         if !element.is_numeric() && self.at_least(130, 300) && !self.module[index].is_constant() {
             let is_resource = match self.module.types.get(element) {
                 Type::Struct(id) => self.module[id].packing().is_some(),
                 other => matches!(other, Type::Texture(_)),
             };
             if is_resource {
-                self.require(DYNAMIC_RESOURCE);
+                let is_storage =
+                    self.module.root_variable(array).is_some_and(|id| self.module[id].storage == Storage::Buffer);
+                self.require(if is_storage { DYNAMIC_STORAGE } else { DYNAMIC_RESOURCE });
             }
         }
     }

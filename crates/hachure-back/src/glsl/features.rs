@@ -71,6 +71,7 @@ features! {
     SUBROUTINE "a subroutine" desktop(400).under(Api::OpenGl);
 
     IMAGE "a storage image" since(420, 310).or(&[ARB_shader_image_load_store]);
+    MEMORY_QUALIFIER "a memory qualifier" since(420, 310).or(&[ARB_shader_image_load_store]);
     IMAGE_64 "an image of 64-bit integers" with(&[EXT_shader_image_int64]);
     IMAGE_FORMAT "this image format" desktop(110);
     UNFORMATTED_IMAGE "an image with no format" desktop(110);
@@ -95,6 +96,7 @@ features! {
     DYNAMIC_OFFSET "an offset that isn't constant" since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5]);
     DYNAMIC_RESOURCE "an array of resources with an index that isn't constant"
         since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5]);
+    DYNAMIC_STORAGE "an array of storage buffers with an index that isn't constant" desktop(400);
     SAMPLERLESS "a texture without a sampler" vulkan(&[EXT_samplerless_texture_functions]);
     FLOAT_ATOMICS "atomic operations on floats" with(&[EXT_shader_atomic_float]);
 
@@ -109,7 +111,7 @@ features! {
     BUILT_IN_BLOCK "a redeclared `gl_PerVertex`" since(410, 320).or(&[ARB_separate_shader_objects, EXT_shader_io_blocks]);
     SCALAR_LAYOUT "this block layout" vulkan(&[EXT_scalar_block_layout]);
     ENHANCED_LAYOUT "this layout qualifier" desktop(440).or(&[ARB_enhanced_layouts]);
-    MEMBER_LOCATION "a location on a block's member" since(440, 310).or(&[ARB_enhanced_layouts]);
+    MEMBER_LOCATION "a location on a block or its member" since(440, 310).or(&[ARB_enhanced_layouts]);
     OUTPUT_LOCATION "a colour output's location" since(330, 300).or(&[ARB_explicit_attrib_location]);
     BLEND_SOURCE "a second blend source" desktop(330).or(&[ARB_explicit_attrib_location, EXT_blend_func_extended]);
     STREAM "a vertex stream" desktop(400).or(&[ARB_gpu_shader5]);
@@ -124,23 +126,35 @@ features! {
     DOUBLE_ATTRIBUTE "a `double` vertex input" desktop(410).or(&[ARB_vertex_attrib_64bit]);
 }
 
-/// An extension that brings a thing to `dialect`, and that Khronos's reference compiler knows.
+/// An extension that brings a thing to `dialect`, and that Khronos's reference compiler knows there.
 fn extension_for(availability: &Availability, dialect: Dialect) -> Option<Extension> {
-    const UNKNOWN: [Extension; 7] = [
-        ARB_arrays_of_arrays,
-        ARB_cull_distance,
-        ARB_fragment_layer_viewport,
-        ARB_texture_query_levels,
-        EXT_clip_cull_distance,
-        EXT_draw_instanced,
-        OES_viewport_array,
-    ];
-    let is_known = |extension: &Extension| match extension {
-        ARB_derivative_control => dialect.version.number >= 400,
-        ARB_shader_texture_image_samples => dialect.version.number >= 430,
-        _ => !UNKNOWN.contains(extension),
+    let first_version = |extension| match extension {
+        ARB_arrays_of_arrays
+        | ARB_cull_distance
+        | ARB_fragment_layer_viewport
+        | ARB_texture_query_levels
+        | EXT_clip_cull_distance
+        | ARB_draw_instanced
+        | EXT_draw_instanced
+        | OES_viewport_array => Availability::NEVER,
+        ARB_fragment_coord_conventions => 140,
+        ARB_enhanced_layouts | ARB_shader_bit_encoding | ARB_texture_gather => 150,
+        EXT_texture_shadow_lod if dialect.version.is_es() => 320,
+        ARB_derivative_control | ARB_gpu_shader_int64 => 400,
+        ARB_compute_shader | ARB_shader_image_size => 420,
+        ARB_shader_group_vote | ARB_shader_texture_image_samples => 430,
+        ARB_shader_draw_parameters => 440,
+        ARB_shader_ballot => 450,
+        EXT_shader_explicit_arithmetic_types_float16
+        | EXT_shader_explicit_arithmetic_types_int16
+        | EXT_shader_explicit_arithmetic_types_int8
+            if !dialect.version.is_es() =>
+        {
+            450
+        }
+        _ => 0,
     };
-    availability.extension_for(dialect).filter(is_known)
+    availability.extension_for(dialect).filter(|&extension| dialect.version.number >= first_version(extension))
 }
 
 impl Glsl<'_> {

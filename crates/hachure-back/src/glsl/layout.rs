@@ -127,6 +127,7 @@ impl<'m> Glsl<'m> {
             (Flags::WRITE_ONLY, "writeonly "),
         ];
         if flags.intersects(Flags::MEMORY) {
+            self.require(MEMORY_QUALIFIER);
             self.out.extend(WORDS.iter().filter(|(flag, _)| flags.contains(*flag)).map(|&(_, word)| word));
         }
     }

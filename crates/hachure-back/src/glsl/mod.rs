@@ -162,6 +162,7 @@ impl<'m> Printer<'m> for Glsl<'m> {
         match scalar {
             Scalar::Bool | Scalar::I32 | Scalar::F32 => Some(""),
             Scalar::I8 | Scalar::U8 => None,
+            Scalar::I16 | Scalar::U16 if self.is_es() => None,
             Scalar::I16 => Some("s"),
             Scalar::U16 => Some("us"),
             Scalar::U32 => Some("u"),

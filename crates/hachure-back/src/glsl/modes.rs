@@ -105,7 +105,13 @@ impl Layout<'_, '_> {
         use Switch::*;
         match switch {
             EarlyFragmentTests => self.printer.require(EARLY_TESTS),
-            PostDepthCoverage => self.printer.require(POST_DEPTH_COVERAGE),
+            PostDepthCoverage => {
+                self.printer.require(POST_DEPTH_COVERAGE);
+                // Only the desktop extension implies them.
+                if self.printer.is_es() && !self.printer.module.modes.switches.contains(&EarlyFragmentTests) {
+                    self.word(EarlyFragmentTests.word());
+                }
+            }
             PointMode if self.printer.module.stage == Stage::TessEvaluation => {}
             PixelInterlockOrdered | PixelInterlockUnordered | SampleInterlockOrdered | SampleInterlockUnordered => {
                 self.printer.require(INTERLOCK);

@@ -81,10 +81,9 @@ impl Glsl<'_> {
             TextureOp::Atomic(atomic) if texture.scalar == Scalar::F32 && atomic != AtomicOp::Exchange => {
                 self.require(FLOAT_ATOMICS);
             }
+            TextureOp::Fetch if texture.dimension == Dimension::Buffer => {}
             _ if texture.class == TextureClass::Separate && texture.dimension != Dimension::Subpass => {
-                if texture.dimension != Dimension::Buffer || op != TextureOp::Fetch {
-                    self.require(SAMPLERLESS);
-                }
+                self.require(SAMPLERLESS);
             }
             _ => {}
         }

@@ -244,16 +244,15 @@ impl Inliner<'_> {
             && (is_conditional || it.writes.is_some() && matches!(kind, ExprKind::Call(..) | ExprKind::Construct(_)));
         let mut is_written = false;
         self.module.for_each_written_argument(expr, |place| {
-            is_written |= self.module.root_variable(place) == Some(it.temporary)
-                || it.writes.is_some() && self.writes_to(it, place);
+            is_written |= self.module.root_variable(place) == Some(it.temporary) || self.writes_to(it, place);
         });
         let needs_variable =
             matches!(kind, ExprKind::Length(_) | ExprKind::Native(..) | ExprKind::Intrinsic(Op::NonUniform, _))
                 && !self.module.ty(it.value).is_numeric();
-        let is_safe = !is_written
-            && !needs_variable
-            && !(is_conditional && at > 0 && self.must_always_run(it))
-            && operands[..at].iter().all(|&other| self.commutes(it, other))
+        if is_written || needs_variable || is_conditional && at > 0 && self.must_always_run(it) {
+            return None;
+        }
+        let is_safe = operands[..at].iter().all(|&other| self.commutes(it, other))
             && (is_ordered || operands[at + 1..].iter().all(|&other| self.commutes(it, other)));
         operands[at] = is_safe.then(|| self.replace(operands[at], it))??;
         let kind = self.with_operands(kind, &operands);

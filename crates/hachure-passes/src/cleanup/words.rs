@@ -145,6 +145,9 @@ impl Language {
     /// Whether `name` is an identifier, and outside the families of names that the language keeps.
     #[inline]
     pub fn is_well_formed(self, name: &str) -> bool {
+        if name.len() > LONGEST_NAME {
+            return false;
+        }
         let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
         if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             return !name.is_empty();
@@ -160,7 +163,9 @@ impl Language {
     #[cold]
     pub fn repair(self, name: &str) -> String {
         let parts = name.split(|it: char| !it.is_ascii_alphanumeric()).filter(|part| !part.is_empty());
-        let joined = parts.collect::<Vec<_>>().join("_");
+        let mut joined = parts.collect::<Vec<_>>().join("_");
+        // This leaves room for a prefix and a suffix.
+        joined.truncate(LONGEST_NAME - 16);
         match joined.bytes().next() {
             None => "unnamed".to_owned(),
             Some(first) if first.is_ascii_digit() || !self.is_well_formed(&joined) => format!("x_{joined}"),
@@ -168,6 +173,9 @@ impl Language {
         }
     }
 }
+
+/// The limit of ESSL and of the reference compiler.
+const LONGEST_NAME: usize = 1024;
 
 const GLSL_PREFIXES: [&str; 4] = ["gl_", "GL_", "webgl_", "_webgl_"];
 

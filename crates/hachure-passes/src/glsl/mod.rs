@@ -1,5 +1,6 @@
 //! Lowering for GLSL, ESSL and Vulkan GLSL.
 
+mod block_arrays;
 mod comparisons;
 mod debug_prints;
 mod narrow_texels;
@@ -12,6 +13,7 @@ use crate::{Lowering, cleanup, downlevel, host, interface, resources};
 
 /// Leaves a module that the GLSL printer can print as it stands, or refuse for what the version lacks.
 pub fn lower(lowering: &mut Lowering) -> Result<()> {
+    lowering.run("glsl::block_arrays", block_arrays::run)?;
     host::run(lowering)?;
     // The globals that this leaves need their initializers moved.
     lowering.run("glsl::specialized", specialized::run)?;

@@ -1,0 +1,24 @@
+//! Refuses arrays of arrays of input and output blocks where the version has none: no other shape links the same.
+
+use hachure_ir::{StructKind, Target};
+use hachure_source::{GlslVersion, Result};
+
+use crate::Lowering;
+
+pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
+    let module = &*lowering.module;
+    // Versions with no such blocks at all get a variable for each member.
+    if !matches!(lowering.target, Target::Glsl(it) if it.at_least(150, 310) && !it.at_least(430, u16::MAX)) {
+        return Ok(());
+    }
+    for variable in module.globals().map(|id| &module[id]) {
+        let block = module.types.as_struct(module.types.innermost(variable.ty));
+        if block.is_some_and(|it| module[it].kind == StructKind::Interface)
+            && module.types.dimensions(variable.ty).count() > 1
+        {
+            let able = Target::Glsl(GlslVersion::desktop(430));
+            return Err(lowering.unsupported(variable.span, "an array of arrays of blocks", able));
+        }
+    }
+    Ok(())
+}
