@@ -27,7 +27,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
 enum Lack {
     /// What the target lacks, and one that has it.
     Certain(&'static str, Target),
-    /// An extension may provide it, which is for the printer to say.
+    /// It is up to an extension, which is for the printer to say, or to the driver's limits.
     Possible,
 }
 
@@ -52,6 +52,8 @@ fn lack(module: &Module, id: VariableId, target: Target) -> Option<Lack> {
     }
     match innermost(module, variable.ty) {
         Type::AccelerationStructure => Some(Lack::Possible),
+        // HLSL declares the buffers of every entry point together. OpenGL counts used and unused against a small limit.
+        Type::Struct(_) if variable.storage == Storage::Buffer && module.is_opaque(variable.ty) => Some(Lack::Possible),
         Type::Texture(image) if image.class == TextureClass::Storage => {
             let lacks_format = version.is_es() && variable.qualifiers.format.is_some_and(|format| !format.is_in_es());
             (lacks_format || !version.at_least(420, 310)).then_some(Lack::Possible)
