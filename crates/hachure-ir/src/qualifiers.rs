@@ -138,6 +138,8 @@ bitflags::bitflags! {
         const RASTER_ORDERED = 1 << 19;
         /// `gl_FragColor`: one output that goes to every draw buffer.
         const BROADCAST = 1 << 20;
+        /// A built-in whose block the source redeclared, as a separable OpenGL program must.
+        const REDECLARED = 1 << 21;
         /// The qualifiers of images and storage blocks.
         const MEMORY = Self::COHERENT.bits() | Self::VOLATILE.bits() | Self::RESTRICT.bits()
             | Self::READ_ONLY.bits() | Self::WRITE_ONLY.bits();

@@ -110,6 +110,7 @@ fn draw(device: &wgpu::Device, queue: &wgpu::Queue, picture: Picture<'_>) -> Res
         format: wgpu::TextureFormat::Rgba8Unorm,
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     });
     let pipeline = pipeline(device, &picture);
     let group = device.create_bind_group(&wgpu::BindGroupDescriptor {

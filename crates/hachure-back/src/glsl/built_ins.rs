@@ -61,8 +61,11 @@ impl Glsl<'_> {
             self.redeclare_fragment_built_ins();
         }
         let built_ins = || module.globals().filter_map(|id| Some((&module[id], module[id].qualifiers.built_in?)));
+        let may_be_separable = !self.is_vulkan() && self.at_least(410, 320) && module.stage < Stage::Task;
+        let keeps_block = |variable: &Variable| may_be_separable && variable.is(Flags::REDECLARED);
         let says_more = |&(variable, built_in): &(&Variable, BuiltIn)| {
             variable.is(Flags::INVARIANT | Flags::PRECISE)
+                || keeps_block(variable)
                 || variable.qualifiers.xfb_offset.is_some()
                 || built_in.is_legacy() && variable.qualifiers.interpolation.is_some()
                 || matches!(built_in.length(), BuiltInLength::UpTo(_)) && built_in != BuiltIn::FragData
@@ -73,7 +76,10 @@ impl Glsl<'_> {
         for storage in [Storage::Input, Storage::Output] {
             let of_storage = || built_ins().filter(move |(variable, _)| variable.storage == storage);
             let needs_block = of_storage().filter(says_more).any(|(variable, built_in)| {
-                is_per_vertex(built_in) && (variable.is(Flags::ARRAYED) || variable.qualifiers.xfb_offset.is_some())
+                is_per_vertex(built_in)
+                    && (variable.is(Flags::ARRAYED)
+                        || variable.qualifiers.xfb_offset.is_some()
+                        || keeps_block(variable))
             });
             if needs_block {
                 let mut members: Vec<_> = of_storage().filter(|&(_, built_in)| is_per_vertex(built_in)).collect();

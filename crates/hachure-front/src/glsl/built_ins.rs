@@ -336,7 +336,8 @@ impl Parser<'_> {
                 bail!(member.span, "`{}` is not a member of this built-in block", &self.module[member.name])
             };
             let at = self.known(built_in, offer, member.span)?;
-            self.adopt_redeclaration(self.built_ins.known[at].id, member.ty, &member.qualifiers, member.span)?;
+            let qualifiers = Qualifiers { flags: member.qualifiers.flags | Flags::REDECLARED, ..member.qualifiers };
+            self.adopt_redeclaration(self.built_ins.known[at].id, member.ty, &qualifiers, member.span)?;
         }
         self.built_ins.narrowed.push(storage);
         Ok(())
