@@ -238,8 +238,17 @@ impl Access {
         self.require(editor, since, "asking this sampler for the level of detail")?;
         self.call.coordinate = self.call.coordinate.map(|coordinate| editor.bind(coordinate));
         let arguments = self.leading_arguments();
-        let levels = ["CalculateLevelOfDetail", "CalculateLevelOfDetailUnclamped"]
+        let mut levels = ["CalculateLevelOfDetail", "CalculateLevelOfDetailUnclamped"]
             .map(|method| editor.native(NativeForm::Method, method, &arguments, TypeId::FLOAT, ExprFlags::empty()));
+        if editor.function.is_some() {
+            // This changes nothing in Direct3D. DXC 1.6's SPIR-V gives the unclamped level for both methods.
+            let base = editor.uint(0);
+            if let (_, Some(count)) = self.dimensions(editor, Some(base)) {
+                let (count, zero, one) = (editor.convert(count, Scalar::F32), editor.float(0.0), editor.float(1.0));
+                let last = editor.binary(hachure_ir::BinaryOp::Subtract, count, one);
+                levels[0] = editor.intrinsic(hachure_ir::Op::Clamp, &[levels[0], zero, last]);
+            }
+        }
         Ok(editor.concatenate(&levels))
     }
 
