@@ -42,7 +42,8 @@ impl Parser<'_> {
 
     fn dimension(&mut self, inner: Declared) -> Result<Declared> {
         let start = self.advance().span;
-        let (size, written_length) = if self.at(TokenKind::RightBracket) { (ArraySize::Runtime, None) } else { self.array_size()? };
+        let (size, written_length) =
+            if self.at(TokenKind::RightBracket) { (ArraySize::Runtime, None) } else { self.array_size()? };
         self.expect(TokenKind::RightBracket)?;
         self.descend()?;
         let element = self.dimensions(inner)?.ty;
@@ -64,10 +65,12 @@ impl Parser<'_> {
             bail!(self.module[expr].span, "an array can't have {value} elements")
         };
         if self.module[expr].is_constant() {
-            let names_constant = self.module.any(expr, &mut |part| matches!(self.module[part].kind, ExprKind::Variable(_)));
+            let names_constant =
+                self.module.any(expr, &mut |part| matches!(self.module[part].kind, ExprKind::Variable(_)));
             return Ok((ArraySize::Fixed(count), names_constant.then_some(expr)));
         }
-        let length = self.specialized_lengths.iter().copied().find(|&other| self.module.same(other, expr)).unwrap_or(expr);
+        let length =
+            self.specialized_lengths.iter().copied().find(|&other| self.module.same(other, expr)).unwrap_or(expr);
         if length == expr {
             self.specialized_lengths.push(expr);
         }
@@ -83,7 +86,9 @@ impl Parser<'_> {
     /// `declared`, with the sizes that it leaves open taken from `actual`.
     pub fn sized_like(&mut self, declared: TypeId, actual: TypeId) -> TypeId {
         let types = &self.module.types;
-        let (Some((element, size)), Some((actual_element, actual_size))) = (types.as_array(declared), types.as_array(actual)) else {
+        let (Some((element, size)), Some((actual_element, actual_size))) =
+            (types.as_array(declared), types.as_array(actual))
+        else {
             return declared;
         };
         let element = self.sized_like(element, actual_element);
@@ -128,19 +133,23 @@ impl Parser<'_> {
         let known = self.arrayed_length(variable.storage, variable.qualifiers.flags);
         match (size.count(), known.or_else(|| self.module.globals().find_map(peer))) {
             (Some(count), Some(expected)) if count != expected && self.stage() != Stage::Fragment => {
-                let message = format!("`{}` has {count} elements, where this stage has {expected}", &self.module[variable.name]);
+                let message =
+                    format!("`{}` has {count} elements, where this stage has {expected}", &self.module[variable.name]);
                 let error = Diagnostic::error(span, message).with_label(variable.span, "declared here");
                 // Drivers let a tessellation shader name the size of the patches that it expects.
                 if known == Some(MAX_PATCH_VERTICES) { self.liberty(error) } else { Err(error) }
             }
-            (None, Some(expected)) if known.is_some() => self.resize(Unsized::Variable(id), element, expected.max(1), span),
+            (None, Some(expected)) if known.is_some() => {
+                self.resize(Unsized::Variable(id), element, expected.max(1), span)
+            }
             _ => Ok(()),
         }
     }
 
     /// Makes an array that had no size one of `count` `element`s.
     pub fn resize(&mut self, array: Unsized, element: TypeId, count: u32, span: Span) -> Result<()> {
-        let is_outer = !matches!(array, Unsized::Variable(id) if self.module[id].is(Flags::ARRAYED) && self.is_unsized(element));
+        let is_outer =
+            !matches!(array, Unsized::Variable(id) if self.module[id].is(Flags::ARRAYED) && self.is_unsized(element));
         if is_outer && let Some(at) = self.implicit_arrays.iter().position(|implicit| implicit.of == array) {
             let used = self.implicit_arrays.swap_remove(at).length.unwrap_or(0);
             if used > count {
@@ -181,7 +190,9 @@ impl Parser<'_> {
         let of = match self.module[base].kind {
             ExprKind::Variable(id) => Unsized::Variable(id),
             ExprKind::Index(outer, _) if let ExprKind::Variable(id) = self.module[outer].kind => Unsized::Variable(id),
-            ExprKind::Member(block, index) => Unsized::Member(self.module.types.as_struct(self.module.ty(block))?, index),
+            ExprKind::Member(block, index) => {
+                Unsized::Member(self.module.types.as_struct(self.module.ty(block))?, index)
+            }
             _ => return None,
         };
         self.implicit_arrays.iter_mut().find(|implicit| implicit.of == of)
@@ -216,20 +227,27 @@ impl Parser<'_> {
 
     fn index_unsized(&mut self, base: ExprId, constant: Option<i64>, span: Span) -> Result<()> {
         let root = self.module.root_variable(base).map(|id| &self.module[id]);
-        let is_outer_arrayed = matches!(self.module[base].kind, ExprKind::Variable(_)) && root.is_some_and(|it| it.is(Flags::ARRAYED));
+        let is_outer_arrayed =
+            matches!(self.module[base].kind, ExprKind::Variable(_)) && root.is_some_and(|it| it.is(Flags::ARRAYED));
         let most = match root.and_then(|it| it.qualifiers.built_in).map(BuiltIn::length) {
             Some(BuiltInLength::UpTo(most)) if !is_outer_arrayed => most,
             _ => 1 << 16,
         };
         let is_draw_buffers = root.is_some_and(|it| it.qualifiers.built_in == Some(BuiltIn::FragData));
         let is_resource = root.is_some_and(|it| matches!(it.storage, Storage::Uniform | Storage::Buffer));
-        let may_be_unbounded = is_resource && self.has(&features::NON_UNIFORM) && matches!(self.module[base].kind, ExprKind::Variable(_));
-        if is_outer_arrayed && (constant.is_none() || self.is_unsized(self.module.types.element(self.module.ty(base)).unwrap_or(TypeId::VOID))) {
+        let may_be_unbounded =
+            is_resource && self.has(&features::NON_UNIFORM) && matches!(self.module[base].kind, ExprKind::Variable(_));
+        if is_outer_arrayed
+            && (constant.is_none()
+                || self.is_unsized(self.module.types.element(self.module.ty(base)).unwrap_or(TypeId::VOID)))
+        {
             return Ok(());
         }
         let Some(implicit) = self.implicit_array(base) else { return Ok(()) };
         match constant {
-            Some(value) if value >= most.into() => bail!(span, "the index {value} is past the limit of {most} elements"),
+            Some(value) if value >= most.into() => {
+                bail!(span, "the index {value} is past the limit of {most} elements")
+            }
             Some(value) => implicit.length = implicit.length.map(|length| length.max(value as u32 + 1)),
             None if is_draw_buffers => implicit.length = implicit.length.max(Some(super::constants::MAX_DRAW_BUFFERS)),
             None if may_be_unbounded => implicit.length = None,
@@ -243,13 +261,21 @@ impl Parser<'_> {
         let (feature, what) = match self.module.types.get(self.module.types.innermost(self.module.ty(base))) {
             Type::Texture(it) if it.class == TextureClass::Storage && !self.is_es() => return Ok(()),
             // The first versions allow a loop's counter.
-            Type::Texture(_) if self.at_least(130, 300) => (features::DYNAMIC_RESOURCES, "a variable index into textures"),
+            Type::Texture(_) if self.at_least(130, 300) => {
+                (features::DYNAMIC_RESOURCES, "a variable index into textures")
+            }
             Type::Struct(id) if matches!(self.module[id].kind, StructKind::Buffer(..)) => match storage {
-                Some(Storage::Buffer) if !self.is_vulkan() => (features::DESKTOP, "a variable index into storage blocks"),
+                Some(Storage::Buffer) if !self.is_vulkan() => {
+                    (features::DESKTOP, "a variable index into storage blocks")
+                }
                 _ => (features::DYNAMIC_RESOURCES, "a variable index into blocks"),
             },
-            _ if storage == Some(Storage::Output) && self.stage() == Stage::Fragment && self.at_least(u16::MAX, 300) => {
-                let is_built_in = self.module.root_variable(base).is_some_and(|id| self.module[id].qualifiers.built_in.is_some());
+            _ if storage == Some(Storage::Output)
+                && self.stage() == Stage::Fragment
+                && self.at_least(u16::MAX, 300) =>
+            {
+                let is_built_in =
+                    self.module.root_variable(base).is_some_and(|id| self.module[id].qualifiers.built_in.is_some());
                 (if is_built_in { features::ALWAYS } else { features::DESKTOP }, "a variable index into colour outputs")
             }
             _ => return Ok(()),
@@ -263,12 +289,18 @@ impl Parser<'_> {
         self.require(&features::V120, "`length()`", span)?;
         let count = match self.module.types.as_array(ty) {
             Some((_, ArraySize::Fixed(count))) => count,
-            Some((_, ArraySize::Runtime)) if self.implicit_array(base).is_some() || !matches!(self.module[base].kind, ExprKind::Member(..)) => {
+            Some((_, ArraySize::Runtime))
+                if self.implicit_array(base).is_some() || !matches!(self.module[base].kind, ExprKind::Member(..)) =>
+            {
                 bail!(span, "this array has no size yet")
             }
             Some(_) => return Ok(self.module.at(span).add(ExprKind::Length(base), TypeId::INT)),
             None if ty.is_vector() || ty.is_matrix() => {
-                self.require(&hachure_ir::Availability { es: 310, ..features::PACK_420 }, "`length()` of a vector or matrix", span)?;
+                self.require(
+                    &hachure_ir::Availability { es: 310, ..features::PACK_420 },
+                    "`length()` of a vector or matrix",
+                    span,
+                )?;
                 self.module.part_count(ty)
             }
             None => bail!(span, "{} has no `length()`", self.describe(ty)),

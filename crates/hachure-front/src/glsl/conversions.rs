@@ -44,9 +44,14 @@ impl Parser<'_> {
     fn convert_unequal(&mut self, value: ExprId, ty: TypeId) -> Result<ExprId> {
         let (from, span) = (self.module.ty(value), self.module[value].span);
         let Some(scalar) = ty.scalar().filter(|_| self.cost(from, ty).is_some()) else {
-            let error = Diagnostic::error(span, format!("expected {}, found {}", self.describe(ty), self.describe(from)));
+            let error =
+                Diagnostic::error(span, format!("expected {}, found {}", self.describe(ty), self.describe(from)));
             let fits = from.is_numeric() && from.shape() == ty.shape();
-            return Err(if fits { error.with_note(format!("convert it with `{}(...)`", self.module.describe(ty))) } else { error });
+            return Err(if fits {
+                error.with_note(format!("convert it with `{}(...)`", self.module.describe(ty)))
+            } else {
+                error
+            });
         };
         if scalar == Scalar::F32 && !self.at_least(120, 100) {
             self.tolerate(&features::INT_TO_FLOAT, "an implicit conversion to `float`", span)?;
@@ -64,9 +69,10 @@ impl Parser<'_> {
         let (Some(a), Some(b)) = (left_ty.scalar(), right_ty.scalar()) else { return Ok((left, right)) };
         let reaches = |to: &Scalar| self.scalar_cost(a, *to).is_some() && self.scalar_cost(b, *to).is_some();
         match Scalar::ALL[a.max(b) as usize..].iter().copied().find(reaches) {
-            Some(common) if a != b && (common == a.max(b) || a.max(b).is_float()) => {
-                Ok((self.convert(left, left_ty.with_scalar(common))?, self.convert(right, right_ty.with_scalar(common))?))
-            }
+            Some(common) if a != b && (common == a.max(b) || a.max(b).is_float()) => Ok((
+                self.convert(left, left_ty.with_scalar(common))?,
+                self.convert(right, right_ty.with_scalar(common))?,
+            )),
             _ => Ok((left, right)),
         }
     }
@@ -83,7 +89,10 @@ impl Parser<'_> {
     pub fn check_whole_value(&mut self, ty: TypeId, span: Span) -> Result<()> {
         if ty.is_numeric() || ty == TypeId::VOID {
             return Ok(());
-        } else if self.module.is_opaque(ty) || self.is_unsized(ty) || self.module.types.as_struct(ty).is_some_and(|id| self.module[id].is_block()) {
+        } else if self.module.is_opaque(ty)
+            || self.is_unsized(ty)
+            || self.module.types.as_struct(ty).is_some_and(|id| self.module[id].is_block())
+        {
             bail!(span, "{} can't be used as a whole value", self.describe(ty));
         } else if !self.has(&features::V120) && self.module.type_contains(ty, &|part| matches!(part, Type::Array(..))) {
             self.tolerate(&features::V120, "using an array as a whole value", span)?;
@@ -97,7 +106,11 @@ impl Parser<'_> {
             ExprKind::Variable(id) => self.module[id].qualifiers.flags,
             ExprKind::Member(base, index) => {
                 let own = self.module.members(self.module.ty(base))[index as usize].qualifiers.flags;
-                if matches!(self.module.types.get(self.module.ty(base)), Type::BufferReference(_)) { own } else { own | self.flags_of(base) }
+                if matches!(self.module.types.get(self.module.ty(base)), Type::BufferReference(_)) {
+                    own
+                } else {
+                    own | self.flags_of(base)
+                }
             }
             ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => self.flags_of(base),
             _ => Flags::empty(),
@@ -115,7 +128,11 @@ impl Parser<'_> {
 
     #[inline]
     pub fn read_or_void(&mut self, Operand { expr, is_place }: Operand) -> Result<ExprId> {
-        if self.any_write_only && is_place && self.flags_of(expr).contains(Flags::WRITE_ONLY) && !self.module.is_opaque(self.module.ty(expr)) {
+        if self.any_write_only
+            && is_place
+            && self.flags_of(expr).contains(Flags::WRITE_ONLY)
+            && !self.module.is_opaque(self.module.ty(expr))
+        {
             bail!(self.module[expr].span, "this is `writeonly`, so it can't be read");
         }
         Ok(expr)
@@ -136,7 +153,11 @@ impl Parser<'_> {
             Some(Storage::Uniform | Storage::PushConstant | Storage::ShaderRecord) => "a uniform",
             Some(Storage::HitAttribute) if self.stage() != Stage::Intersection => "a hit attribute",
             Some(Storage::TaskPayload) if self.stage() == Stage::Mesh => "the task's payload",
-            Some(Storage::Output) if self.stage() == Stage::TessControl && flags.contains(Flags::ARRAYED) && !self.is_own_vertex(expr) => {
+            Some(Storage::Output)
+                if self.stage() == Stage::TessControl
+                    && flags.contains(Flags::ARRAYED)
+                    && !self.is_own_vertex(expr) =>
+            {
                 bail!(span, "a tessellation control shader writes only the vertex at `gl_InvocationID`")
             }
             _ => return Ok(()),
@@ -154,7 +175,9 @@ impl Parser<'_> {
             ExprKind::Index(base, index) if self.module[base].depth == 0 => {
                 matches!(self.module[index].kind, ExprKind::Variable(id) if self.module[id].qualifiers.built_in == Some(BuiltIn::InvocationId))
             }
-            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => self.is_own_vertex(base),
+            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => {
+                self.is_own_vertex(base)
+            }
             _ => false,
         }
     }

@@ -1,8 +1,8 @@
 //! The uniforms that OpenGL itself declares: `gl_DepthRange`, and the compatibility profile's state.
 
 use hachure_ir::{
-    Api, Availability, BinaryOp, BuiltIn, ExprId, Item, Member, Precision, Scalar, Storage, StructKind, TypeId, Variable,
-    VariableId,
+    Api, Availability, BinaryOp, BuiltIn, ExprId, Item, Member, Precision, Scalar, Storage, StructKind, TypeId,
+    Variable, VariableId,
 };
 use hachure_source::{Result, Span, Symbol};
 
@@ -16,15 +16,22 @@ type Parameters = (&'static str, &'static [(TypeId, &'static str)]);
 const DEPTH_RANGE: Parameters = ("gl_DepthRangeParameters", &[(TypeId::FLOAT, "near far diff")]);
 const POINT: Parameters = (
     "gl_PointParameters",
-    &[(TypeId::FLOAT, "size sizeMin sizeMax fadeThresholdSize distanceConstantAttenuation distanceLinearAttenuation distanceQuadraticAttenuation")],
+    &[(
+        TypeId::FLOAT,
+        "size sizeMin sizeMax fadeThresholdSize distanceConstantAttenuation distanceLinearAttenuation distanceQuadraticAttenuation",
+    )],
 );
-const MATERIAL: Parameters = ("gl_MaterialParameters", &[(TypeId::VEC4, "emission ambient diffuse specular"), (TypeId::FLOAT, "shininess")]);
+const MATERIAL: Parameters =
+    ("gl_MaterialParameters", &[(TypeId::VEC4, "emission ambient diffuse specular"), (TypeId::FLOAT, "shininess")]);
 const LIGHT: Parameters = (
     "gl_LightSourceParameters",
     &[
         (TypeId::VEC4, "ambient diffuse specular position halfVector"),
         (TypeId::VEC3, "spotDirection"),
-        (TypeId::FLOAT, "spotExponent spotCutoff spotCosCutoff constantAttenuation linearAttenuation quadraticAttenuation"),
+        (
+            TypeId::FLOAT,
+            "spotExponent spotCutoff spotCosCutoff constantAttenuation linearAttenuation quadraticAttenuation",
+        ),
     ],
 );
 const LIGHT_MODEL: Parameters = ("gl_LightModelParameters", &[(TypeId::VEC4, "ambient")]);
@@ -60,7 +67,11 @@ impl Parser<'_> {
     pub fn fixed_state(&mut self, name: Symbol, span: Span) -> Result<Option<VariableId>> {
         let text = &self.module[name];
         let Some((element, length)) = text.strip_prefix("gl_").and_then(shape_of) else { return Ok(None) };
-        let feature = if text == "gl_DepthRange" { features::OPENGL } else { Availability::desktop(110).until(140, 0).under(Api::OpenGl) };
+        let feature = if text == "gl_DepthRange" {
+            features::OPENGL
+        } else {
+            Availability::desktop(110).until(140, 0).under(Api::OpenGl)
+        };
         self.require(&feature, &format!("`{text}`"), span)?;
         if let Some(known) = self.module.globals().find(|&id| self.module[id].name == name) {
             return Ok(Some(known));
@@ -77,7 +88,8 @@ impl Parser<'_> {
     /// The type of OpenGL's own struct called `name`, if there is one.
     pub fn fixed_type(&mut self, name: Symbol, span: Span) -> Option<TypeId> {
         let all = [DEPTH_RANGE, POINT, MATERIAL, LIGHT, LIGHT_MODEL, MODEL_PRODUCTS, LIGHT_PRODUCTS, FOG];
-        let parameters = all.into_iter().find(|(known, _)| *known == &self.module[name]).filter(|_| !self.is_vulkan())?;
+        let parameters =
+            all.into_iter().find(|(known, _)| *known == &self.module[name]).filter(|_| !self.is_vulkan())?;
         Some(self.fixed_struct(parameters, span))
     }
 

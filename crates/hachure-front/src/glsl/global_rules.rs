@@ -219,7 +219,7 @@ impl Parser<'_> {
         let next =
             self.defaults.counter_offsets.iter().rfind(|(other, _)| *other == binding).map_or(0, |&(_, next)| next);
         let start = *variable.qualifiers.offset.get_or_insert(next);
-        if start % 4 != 0 || self.is_unsized(variable.ty) || variable.qualifiers.location.is_some() {
+        if !start.is_multiple_of(4) || self.is_unsized(variable.ty) || variable.qualifiers.location.is_some() {
             bail!(span, "an atomic counter has an offset that is a multiple of 4, a stated size and no location");
         }
         for other in self.module.globals().map(|id| &self.module[id]) {

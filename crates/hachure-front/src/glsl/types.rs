@@ -72,12 +72,19 @@ impl Parser<'_> {
         if name != Symbol::EMPTY {
             self.declare(name, Binding::Type(ty), span)?;
         }
-        if self.function.is_some() { self.declare_ahead(Item::Struct(id)) } else { self.module.items.push(Item::Struct(id)) }
+        if self.function.is_some() {
+            self.declare_ahead(Item::Struct(id))
+        } else {
+            self.module.items.push(Item::Struct(id))
+        }
         Ok(ty)
     }
 
     /// Reads the braces of a struct or block. `qualify` checks each member, and completes its qualifiers.
-    pub fn members(&mut self, mut qualify: impl FnMut(&mut Self, &Written, &mut Member) -> Result<()>) -> Result<Vec<Member>> {
+    pub fn members(
+        &mut self,
+        mut qualify: impl FnMut(&mut Self, &Written, &mut Member) -> Result<()>,
+    ) -> Result<Vec<Member>> {
         /// From this many members on, a hash table finds a repeated name sooner than a search.
         const FEW: usize = 32;
         self.expect(TokenKind::LeftBrace)?;
@@ -88,7 +95,10 @@ impl Parser<'_> {
             self.gather_comments(&mut comments, None);
             let written = self.qualifiers()?;
             if self.keyword() == Some(Keyword::Struct) && self.at_least(120, 100) {
-                self.liberty(Diagnostic::error(self.peek().span, "a struct can't be defined inside a struct or block"))?;
+                self.liberty(Diagnostic::error(
+                    self.peek().span,
+                    "a struct can't be defined inside a struct or block",
+                ))?;
             }
             let base = self.type_specifier()?;
             loop {
@@ -157,10 +167,15 @@ impl Parser<'_> {
             _ if !self.is_es() => return Ok(written.or(stated)),
             Type::Numeric(Scalar::F32, _) if is_fragment => None,
             Type::Numeric(..) if is_fragment => Some(Precision::Medium),
-            Type::AtomicCounter if written.is_some_and(|it| it != Precision::High) => bail!(span, "an atomic counter is `highp`"),
+            Type::AtomicCounter if written.is_some_and(|it| it != Precision::High) => {
+                bail!(span, "an atomic counter is `highp`")
+            }
             Type::Texture(it) => {
-                let is_plain = it.class != TextureClass::Storage && it.scalar == Scalar::F32 && !(it.arrayed || it.shadow || it.multisampled);
-                (is_plain && matches!(it.dimension, Dimension::D2 | Dimension::Cube | Dimension::External)).then_some(Precision::Low)
+                let is_plain = it.class != TextureClass::Storage
+                    && it.scalar == Scalar::F32
+                    && !(it.arrayed || it.shadow || it.multisampled);
+                (is_plain && matches!(it.dimension, Dimension::D2 | Dimension::Cube | Dimension::External))
+                    .then_some(Precision::Low)
             }
             _ => Some(Precision::High),
         };

@@ -259,6 +259,7 @@ impl<'a> Core<'a> {
 
     /// Records an error or a warning, and goes on.
     #[cold]
+    #[expect(clippy::boxed_local, reason = "every error arrives boxed")]
     pub fn report(&mut self, diagnostic: Box<Diagnostic>) {
         self.errors += usize::from(diagnostic.severity == Severity::Error);
         if !diagnostic.message.is_empty() && self.errors <= limits::ERRORS {

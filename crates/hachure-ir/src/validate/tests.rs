@@ -59,6 +59,7 @@ fn effects_stand_alone() {
 
 #[test]
 fn nothing_recurses() {
-    let fault = fault(|module| module.entry.map(|main| StmtKind::Evaluate(module.call(main, &[]))).into_iter().collect());
+    let fault =
+        fault(|module| module.entry.map(|main| StmtKind::Evaluate(module.call(main, &[]))).into_iter().collect());
     assert_eq!(fault, "`main` is recursive");
 }

@@ -96,7 +96,7 @@ impl Validator<'_> {
             ExprKind::Select(..) => operands == [TypeId::BOOL, ty, ty],
             ExprKind::Convert(_) => {
                 let is_address = is_reference(ty) || module.types.get(ty) == Type::AccelerationStructure;
-is_address || is_reference(first) || ty.is_numeric() && ty.shape() == first.shape()
+                is_address || is_reference(first) || ty.is_numeric() && ty.shape() == first.shape()
             }
             ExprKind::Splat(_) => same_scalar && first.is_scalar() && !ty.is_scalar(),
             ExprKind::Diagonal(_) => same_scalar && first.is_scalar() && ty.is_matrix(),

@@ -58,7 +58,8 @@ impl Rewrite for Step {
 /// `place` with its indices in temporaries, so that it is the same place after a call as before.
 pub(super) fn fix_indices(editor: &mut Editor<'_>, mut place: ExprId) -> Result<ExprId> {
     let mut fixed = Vec::new();
-    while let Some(step) = find_step(editor, place, &|_, index| !editor[index].is_constant() && !fixed.contains(&index)) {
+    while let Some(step) = find_step(editor, place, &|_, index| !editor[index].is_constant() && !fixed.contains(&index))
+    {
         let index = editor.capture(step.index);
         fixed.push(index);
         place = step.replace(editor, place, index)?;
@@ -75,7 +76,9 @@ pub(super) fn change_call(
     match &mut statement.kind {
         StmtKind::Evaluate(call) => change(editor, call),
         &mut StmtKind::Declare(id) => {
-            let Some(mut call) = editor[id].initializer.filter(|&it| editor[it].has_effects()) else { return Ok(Vec::new()) };
+            let Some(mut call) = editor[id].initializer.filter(|&it| editor[it].has_effects()) else {
+                return Ok(Vec::new());
+            };
             let after = change(editor, &mut call)?;
             editor[id].initializer = Some(call);
             Ok(after)

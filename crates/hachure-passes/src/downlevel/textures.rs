@@ -1,7 +1,8 @@
 //! ESSL has no 1D textures, and WebGPU's have no levels or layers, so each becomes a 2D texture that is one texel high.
 
 use hachure_ir::{
-    Dimension, Editor, ExprId, ExprKind, Exprs, Module, Op, Operands, Rewrite, Scalar, Swizzle, Target, TextureOp, TextureType, Type, TypeId,
+    Dimension, Editor, ExprId, ExprKind, Exprs, Module, Op, Operands, Rewrite, Scalar, Swizzle, Target, TextureOp,
+    TextureType, Type, TypeId,
 };
 use hachure_source::{Diagnostic, Result};
 
@@ -11,11 +12,14 @@ use crate::{Lowering, retype};
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
     let is_lacking = is_before(lowering.target, 0, u16::MAX) || matches!(lowering.target, Target::Wgsl | Target::Msl);
-if !is_lacking || !module.types.iter().any(|(ty, _)| as_1d(module, ty).is_some()) {
+    if !is_lacking || !module.types.iter().any(|(ty, _)| as_1d(module, ty).is_some()) {
         return Ok(());
     }
     for id in module.globals().filter(|&id| as_1d(module, module.types.innermost(module[id].ty)).is_some()) {
-        let message = format!("`{}` has no such 1D textures, so the host must bind a 2D texture that is one texel high", lowering.target);
+        let message = format!(
+            "`{}` has no such 1D textures, so the host must bind a 2D texture that is one texel high",
+            lowering.target
+        );
         lowering.warnings.push(*Diagnostic::warning(module[id].span, message));
     }
     retype::declarations(module, |module, ty| {
@@ -35,11 +39,12 @@ struct SecondAxis;
 impl Rewrite for SecondAxis {
     fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
         let (kind, ty) = (editor[expr].kind, editor.ty(expr));
-        let (ExprKind::Intrinsic(Op::Combine | Op::NonUniform, _), Some(texture)) = (kind, as_1d(editor, ty)) else { return Ok(expr) };
+        let (ExprKind::Intrinsic(Op::Combine | Op::NonUniform, _), Some(texture)) = (kind, as_1d(editor, ty)) else {
+            return Ok(expr);
+        };
         let flat = editor.types.intern(Type::Texture(TextureType { dimension: Dimension::D2, ..texture }));
         Ok(editor.rebuild(expr, kind, flat))
     }
-
 
     fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
         let Some(texture) = editor.texture_call(expr).and_then(|call| as_1d(editor, editor.ty(call.texture))) else {

@@ -50,9 +50,10 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         };
         let is_native = match (lowering.target, lowering.target.dialect()) {
             (Target::Hlsl(model), _) => !built_in.hlsl_name().is_empty() && model >= ShaderModel::V6_8,
-            (_, Some(dialect)) => built_in.uses().iter().any(|it| {
-                it.availability.is_core(dialect) || it.availability.extension_for(dialect).is_some()
-            }),
+            (_, Some(dialect)) => built_in
+                .uses()
+                .iter()
+                .any(|it| it.availability.is_core(dialect) || it.availability.extension_for(dialect).is_some()),
             _ => built_in == BuiltIn::WorkgroupCount,
         };
         if !is_native {
