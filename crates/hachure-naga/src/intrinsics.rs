@@ -169,9 +169,36 @@ impl Body<'_, '_> {
             let word = self.bitcast((expr, from), TypeId::UINT)?;
             let singles = self.math(MathFunction::Unpack2x16float, &[(word, TypeId::UINT)], TypeId::VEC2)?;
             Ok(self.convert(singles, TypeId::VEC2, Scalar::F16))
+        } else if from.rows() != to.rows() && (from.is_scalar() || to.is_scalar()) {
+            self.repack((expr, from), to)
         } else {
             self.ty(to).map(|ty| self.add(Expression::Bitcast { expr, ty }))
         }
+    }
+
+    /// A bitcast between a scalar and a vector, by shifts, since naga's WGSL reader takes a bitcast to keep its shape.
+    fn repack(&mut self, (expr, from): Typed, to: TypeId) -> Result<Handle<Expression>> {
+        let unsigned = |ty: TypeId| ty.scalar().map_or(Scalar::U32, Scalar::unsigned);
+        let (source, target) = (from.with_scalar(unsigned(from)), to.with_scalar(unsigned(to)));
+        let (bits, width) = (self.bitcast((expr, from), source)?, unsigned(from).bits().min(unsigned(to).bits()));
+        let mut parts = Vec::new();
+        for at in 0..u32::from(from.rows().max(to.rows())) {
+            let count = self.add(Expression::Literal(naga::Literal::U32(at * width)));
+            parts.push(if from.is_scalar() {
+                let shifted = self.apply(BinaryOperator::ShiftRight, bits, count);
+                self.convert(shifted, source, unsigned(to))
+            } else {
+                let part = self.part(bits, at);
+                let wide = self.convert(part, source.component(), unsigned(to));
+                self.apply(BinaryOperator::ShiftLeft, wide, count)
+            });
+        }
+        let whole = if to.is_scalar() {
+            parts[1..].iter().fold(parts[0], |whole, &part| self.apply(BinaryOperator::InclusiveOr, whole, part))
+        } else {
+            self.compose(target, parts)?
+        };
+        self.bitcast((whole, target), to)
     }
 
     /// Compares bits without their sign, since WGSL and MSL may assume that a float is finite.
