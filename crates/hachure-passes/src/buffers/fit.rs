@@ -132,6 +132,8 @@ impl Fitter {
         let target = Rules { packing: self.packing, order: room.order.unwrap_or(source.order) };
         match module.types.get(ty) {
             _ if self.is_naga() && ty.is_of(Scalars::BOOL) => None,
+            // naga's SPIR-V writer, which wgpu runs, indexes these wrongly inside a struct of a uniform buffer.
+            _ if self.keeps_to_rows && ty.is_matrix() && ty.rows() == 2 => None,
             _ if ty.is_matrix() => {
                 let version = self.target.dialect().map_or(GlslVersion::desktop(460), |dialect| dialect.version);
                 let fits = source.order == target.order
