@@ -98,6 +98,8 @@ pub struct Annotations {
     /// As written, with its index.
     pub semantic: Option<Symbol>,
     pub register: Option<Register>,
+    /// Whether `register` is for this stage in particular, and so wins over one for all stages.
+    pub register_has_profile: bool,
     pub binding: Option<Register>,
     /// In bytes.
     pub offset: Option<u32>,
@@ -201,6 +203,9 @@ impl Parser<'_> {
         let mut hint = None;
         for attribute in attributes {
             hint = match (attribute.kind, attribute.arguments.first()) {
+                (AttributeKind::Advice(advice), _) if hint.is_some_and(|hint| contradict(hint, advice)) => {
+                    bail!(attribute.span, "this attribute contradicts the one before it");
+                }
                 (AttributeKind::Advice(_), Some(&most)) => {
                     Some(Hint::Unroll(Some(self.count(most)?).filter(|&most| most > 0)))
                 }
@@ -259,6 +264,7 @@ impl Parser<'_> {
             }
             match &self.module[name] {
                 "register" => self.register(notes)?,
+                "packoffset" if self.blocks.open.is_none() => bail!(span, "`packoffset` belongs in a `cbuffer`"),
                 "packoffset" => notes.offset = Some(self.pack_offset()?),
                 // The stages that may access a ray's payload.
                 "read" | "write" => while self.eat_name().is_some() && self.eat(TokenKind::Comma) {},
@@ -273,7 +279,7 @@ impl Parser<'_> {
     }
 
     fn register(&mut self, notes: &mut Annotations) -> Result<()> {
-        let (mut register, mut applies) = (Register::default(), true);
+        let (mut register, mut applies, mut has_profile) = (Register::default(), true, false);
         loop {
             let (name, span) = self.name()?;
             let text = &self.module[name];
@@ -287,14 +293,14 @@ impl Parser<'_> {
                 _ => None,
             };
             match (letters.as_bytes(), class, number) {
-                (b"space", _, Some(_)) => register.space = number,
+                (b"space", _, Some(_)) if register.space.is_none() => register.space = number,
                 (_, Some(class), Some(_)) => (register.class, register.number) = (class, number),
                 ([b'c' | b'C'], _, Some(row)) if applies && self.blocks.open.is_none() => {
                     notes.offset = Some(row.saturating_mul(16));
                 }
                 ([b'c' | b'C' | b'i' | b'I'], _, Some(_)) => {}
                 ([stage, b's', ..], ..) if self.peek().kind == TokenKind::Comma => {
-                    applies = *stage == profile_letter(self.module.stage);
+                    (applies, has_profile) = (*stage == profile_letter(self.module.stage), true);
                 }
                 _ => bail!(span, "`{text}` is not a register, such as `t0`, or a space, such as `space1`"),
             }
@@ -309,7 +315,12 @@ impl Parser<'_> {
             }
         }
         if applies && register.number.or(register.space).is_some() {
-            notes.register = Some(register);
+            let differs = |old: Register| old.class == register.class && old.number != register.number;
+            if has_profile == notes.register_has_profile && notes.register.is_some_and(differs) {
+                bail!(self.previous(), "this register conflicts with the one before it");
+            } else if has_profile || !notes.register_has_profile {
+                (notes.register, notes.register_has_profile) = (Some(register), has_profile);
+            }
         }
         Ok(())
     }
@@ -332,6 +343,11 @@ impl Parser<'_> {
             _ => bail!(span, "expected `x`, `y`, `z` or `w`"),
         }
     }
+}
+
+fn contradict(first: Hint, second: Hint) -> bool {
+    use Hint::{Branch, Flatten, KeepLoop, Unroll};
+    matches!((first, second), (Branch, Flatten) | (Flatten, Branch) | (KeepLoop, Unroll(_)) | (Unroll(_), KeepLoop))
 }
 
 /// The first letter of a stage's profiles: `p` for `ps_5_0`.

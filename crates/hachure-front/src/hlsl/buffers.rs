@@ -24,6 +24,8 @@ enum Method {
     Append,
     Consume,
     Atomic(hachure_ir::AtomicOp, Scalar),
+    /// Compares and exchanges the bits of floats.
+    ExchangeBits,
 }
 
 impl Method {
@@ -37,6 +39,7 @@ impl Method {
             "DecrementCounter" => Self::Counter(Op::DecrementCounter),
             "Append" => Self::Append,
             "Consume" => Self::Consume,
+            "InterlockedCompareStoreFloatBitwise" | "InterlockedCompareExchangeFloatBitwise" => Self::ExchangeBits,
             _ => {
                 let suffixes = [("64", Scalar::U64), ("Float", Scalar::F32), ("", Scalar::U32)];
                 let (stem, scalar) =
@@ -68,7 +71,7 @@ impl Parser<'_> {
         let arguments = self.arguments()?;
         let outputs = match method {
             Method::Dimensions => u64::MAX,
-            Method::Atomic(hachure_ir::AtomicOp::CompareExchange, _) => 1 << 3,
+            Method::Atomic(hachure_ir::AtomicOp::CompareExchange, _) | Method::ExchangeBits => 1 << 3,
             Method::Atomic(..) => 1 << 2,
             _ => 0,
         };
@@ -102,10 +105,23 @@ impl Parser<'_> {
                 self.bytes_at(buffer, TypeId::of(scalar).into(), rest)
                     .and_then(|place| self.atomic(op, place, std::mem::take(rest).as_slice()))
             }
+            (Bytes(ReadWrite), Method::ExchangeBits) => self.exchange_bits(buffer, rest),
             _ => return Err(self.no_member(base.ty, name, span)),
         };
         let result = result.and_then(|value| if rest.len() > 0 { Err(self.wrong_arguments()) } else { Ok(value) });
         result.map_err(|error| self.name_the_call(error, name, &values))
+    }
+
+    fn exchange_bits(&mut self, buffer: ExprId, rest: &mut Rest<'_>) -> Result<Value> {
+        let place = self.bytes_at(buffer, Ty::UINT, rest)?;
+        let floats = [self.next_as(rest, Ty::FLOAT)?, self.next_as(rest, Ty::FLOAT)?];
+        let [compare, value] = floats.map(|float| self.module.bitcast(float, Scalar::U32));
+        let old = self.applied(Op::AtomicCompareExchange, &[place.expr, compare, value], Ty::UINT).expr;
+        if let Some(&original) = rest.next() {
+            let old = self.module.bitcast(old, Scalar::F32);
+            self.store_output(original, old)?;
+        }
+        Ok(self.nothing())
     }
 
     fn refuse_status(&mut self, rest: &mut Rest<'_>) {

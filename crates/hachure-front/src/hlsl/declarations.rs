@@ -7,6 +7,7 @@ use super::{
     Parser, Version,
     attributes::{Annotations, Attribute},
     names::Binding,
+    placement::Declared,
     types::{Traits, Ty, Value, Values},
     words::{Keyword, Modifiers, Object, Word},
 };
@@ -131,7 +132,7 @@ impl Parser<'_> {
             Some(Keyword::Using) => return self.using(),
             Some(Keyword::StaticAssert) => return self.static_assertion(),
             Some(Keyword::Template) if !context.is_local => return self.template_declaration(),
-            Some(Keyword::Namespace) if is_outer => return self.namespace(),
+            Some(Keyword::Namespace) if is_outer && self.blocks.open.is_none() => return self.namespace(),
             Some(keyword @ (Keyword::Cbuffer | Keyword::Tbuffer)) if is_outer => return self.block(keyword, notes),
             _ if is_outer && self.at_effect_declaration() => return self.skip_effect_declaration(),
             _ => {}
@@ -190,9 +191,11 @@ impl Parser<'_> {
 
     fn typedef(&mut self) -> Result<()> {
         self.advance();
-        let base = self.modified_type(&mut Annotations::default())?;
+        let mut notes = Annotations::default();
+        let base = self.modified_type(&mut notes)?;
         loop {
             let (name, span) = self.name()?;
+            Declared::Typedef.check(&notes, span)?;
             let ty = self.dimensions(base)?.0;
             if let Some(id) = self.user_struct(ty.id).filter(|&id| self.module[id].name == Symbol::EMPTY) {
                 (self.core.module[id].name, self.core.module[id].source_name) = (self.output_name(name), name);
@@ -329,15 +332,11 @@ impl Parser<'_> {
     /// Reads the rest of a local variable's declaration.
     pub(super) fn declare_local(&mut self, mut declarator: Declarator, in_for: bool) -> Result<()> {
         let Declarator { name, span, .. } = declarator;
-        if declarator
-            .has(Modifiers::UNIFORM | Modifiers::EXTERN | Modifiers::GROUPSHARED | Modifiers::IN | Modifiers::OUT)
-        {
-            bail!(span, "a local variable can't have this modifier");
-        }
         if self.module.types.get(declarator.ty.id) == hachure_ir::Type::String {
             bail!(span, "a string can be declared only in the global scope");
         }
         self.suffixes(&mut declarator.notes)?;
+        Declared::Local.check(&declarator.notes, span)?;
         let mark = self.mark();
         let value = self.initializer(&mut declarator.ty)?;
         self.require_sized(&declarator)?;

@@ -7,7 +7,7 @@ use super::{
     Parser, Version,
     names::{Binding, Path},
     type_syntax::Angles,
-    types::{Access, Ty, Value},
+    types::{Access, Flavor, Ty, Value},
     words::Keyword,
 };
 use crate::shared::{binary_operator, compound_operator};
@@ -255,7 +255,9 @@ impl Parser<'_> {
             let arguments = self.arguments()?;
             let (values, span) = (self.settled(arguments, 0), self.since(token.span));
             return match *values {
-                [only] if ty.id.is_scalar() || only.ty.id == ty.id => self.cast(only, ty),
+                [only] if ty.id.is_scalar() && self.scalar_count(only.ty.id) <= 1 || only.ty.id == ty.id => {
+                    self.cast(only, ty)
+                }
                 _ if ty.id.is_numeric() => self.assemble(ty, values, span),
                 _ => bail!(span, "only scalars, vectors and matrices have constructors"),
             };
@@ -292,6 +294,9 @@ impl Parser<'_> {
         self.ascend();
         let span = self.since(start);
         self.require_complete(ty, span)?;
+        if ty.flavor == Flavor::Literal {
+            bail!(span, "a literal without a suffix has no size");
+        }
         let Some((size, _)) = self.size_of(ty.id) else { bail!(span, "`{}` has no size", self.describe(ty)) };
         Ok(Value::new(self.module.uint(size as u32), TypeId::UINT.into()))
     }

@@ -11,6 +11,7 @@ use super::{
     attributes::{Annotations, Attribute},
     declarations::Declarator,
     names::{Binding, Context, Overload, SpaceId},
+    placement::Declared,
     types::{Access, Traits, Ty, Value},
     words::{Keyword, Modifiers, Word},
 };
@@ -160,11 +161,13 @@ impl Parser<'_> {
     ) -> Result<FunctionId> {
         let space = self.names.context.space;
         let parameters = self.parameters()?;
+        let result = self.dimensions(result)?.0;
         let is_const = self.word_at(0) == Some(Word::Modifier(Modifiers::CONST));
         if is_const {
             self.position += 1;
         }
         self.suffixes(&mut notes)?;
+        Declared::Function.check(&notes, span)?;
         if self.is_unsized(result.id) {
             bail!(span, "a function can't return an array without a length");
         }
@@ -219,6 +222,7 @@ impl Parser<'_> {
         let (name, span) = self.eat_name().unwrap_or((Symbol::EMPTY, self.previous()));
         let ty = self.dimensions(base)?.0;
         self.suffixes(&mut notes)?;
+        Declared::Parameter.check(&notes, span)?;
         let direction = match (notes.modifiers.contains(Modifiers::IN), notes.modifiers.contains(Modifiers::OUT)) {
             (_, false) => Direction::In,
             (false, true) => Direction::Out,
@@ -226,10 +230,6 @@ impl Parser<'_> {
         };
         if self.module.types.innermost(ty.id) == TypeId::VOID {
             bail!(span, "a parameter can't be `void`");
-        } else if notes.modifiers.intersects(Modifiers::STATIC | Modifiers::EXTERN | Modifiers::GROUPSHARED)
-            || direction != Direction::In && notes.modifiers.intersects(Modifiers::CONST | Modifiers::UNIFORM)
-        {
-            bail!(span, "a parameter can't have these modifiers");
         } else if self.is_unsized(ty.id) && !self.module.is_opaque(ty.id) {
             bail!(span, "this array needs a length");
         } else if matches!(self.module.types.get(ty.id), Type::Native { .. }) && direction != Direction::InOut {
@@ -385,10 +385,11 @@ impl Parser<'_> {
 
     fn declare_parameters(&mut self, id: FunctionId) -> Result<()> {
         for at in 0..self.callables[id.index()].parameters.len() {
-            let Parameter { variable, ty, .. } = self.callables[id.index()].parameters[at];
+            let Parameter { variable, ty, direction, .. } = self.callables[id.index()].parameters[at];
             let (name, span) = (self.module[variable].name, self.module[variable].span);
             self.require_complete(ty, span)?;
-            self.module[variable].qualifiers.flags.set(Flags::IMMUTABLE, ty.is(Traits::CONST) && ty.id.is_numeric());
+            let is_immutable = ty.is(Traits::CONST) && ty.id.is_numeric() && direction == Direction::In;
+            self.module[variable].qualifiers.flags.set(Flags::IMMUTABLE, is_immutable);
             if name != Symbol::EMPTY {
                 self.declare(name, span, Binding::Variable(variable, ty))?;
             }

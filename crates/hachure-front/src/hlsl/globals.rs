@@ -11,6 +11,7 @@ use super::{
     attributes::{Annotations, Role},
     declarations::Declarator,
     names::Binding,
+    placement::Declared,
     types::{Flavor, Traits, Ty},
     words::{Keyword, Modifiers},
 };
@@ -68,11 +69,7 @@ impl Parser<'_> {
     pub(super) fn declare_global(&mut self, mut declarator: Declarator) -> Result<()> {
         self.suffixes(&mut declarator.notes)?;
         let innermost = self.module.types.innermost(declarator.ty.id);
-        if declarator.has(Modifiers::IN | Modifiers::OUT)
-            || declarator.has(Modifiers::STATIC) && declarator.has(Modifiers::UNIFORM | Modifiers::EXTERN)
-        {
-            bail!(declarator.span, "a global variable can't have these modifiers");
-        }
+        Declared::Global.check(&declarator.notes, declarator.span)?;
         self.require_complete(declarator.ty, declarator.span)?;
         if self.module.types.get(innermost) == Type::String {
             if self.names.context.space.is_some() {

@@ -12,7 +12,7 @@ use crate::shared::{Magnitude, Number};
 impl Parser<'_> {
     pub(super) fn number(&mut self, token: Token) -> Result<Value> {
         let text = self.sources.spelling(token);
-        let Number { magnitude, suffix } = Number::parse(text, token.span)?;
+        let Number { magnitude, suffix } = binary_number(text).map_or_else(|| Number::parse(text, token.span), Ok)?;
         let is = |spellings: &[&str]| spellings.iter().any(|spelling| suffix.eq_ignore_ascii_case(spelling));
         self.module.span = token.span;
         let (value, scalar, flavor) = match magnitude {
@@ -27,7 +27,7 @@ impl Parser<'_> {
                     _ if is(&["l", "ll"]) => (Scalar::I64, Flavor::Plain),
                     _ => bail!(token.span, "`{suffix}` is not a suffix of integers"),
                 };
-                let spelling = if radix == 16 { ExprFlags::HEXADECIMAL } else { ExprFlags::empty() };
+                let spelling = if matches!(radix, 2 | 16) { ExprFlags::HEXADECIMAL } else { ExprFlags::empty() };
                 let (kind, ty) = (ExprKind::Literal(Literal::integer(value as i64, scalar)), TypeId::of(scalar));
                 return Ok(Value::new(self.module.add_spelled(kind, ty, spelling), Ty::new(ty, flavor)));
             }
@@ -78,6 +78,14 @@ impl Parser<'_> {
         let (text, ty) = (self.module.symbols.intern(&text), self.module.types.intern(Type::String));
         Value::new(self.module.add(ExprKind::String(text), ty), ty.into())
     }
+}
+
+/// `0b101`, which GLSL lacks.
+fn binary_number(text: &str) -> Option<Number<'_>> {
+    let rest = text.strip_prefix('0')?.strip_prefix(['b', 'B'])?;
+    let suffix = rest.trim_start_matches(['0', '1']);
+    let value = u64::from_str_radix(&rest[..rest.len() - suffix.len()], 2).ok()?;
+    Some(Number { magnitude: Magnitude::Integer { value, radix: 2 }, suffix })
 }
 
 /// Literal integers have 64 bits, but are held in the smallest type that has their value.

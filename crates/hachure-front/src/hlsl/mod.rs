@@ -21,6 +21,7 @@ mod maths;
 mod names;
 mod operators;
 mod options;
+mod placement;
 mod prune;
 mod records;
 mod semantics;

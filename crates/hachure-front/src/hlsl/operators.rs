@@ -171,6 +171,9 @@ impl Parser<'_> {
 
     /// The new value for `target op= value`.
     pub(super) fn compound(&mut self, op: BinaryOp, target: Value, mut value: Value) -> Result<Value> {
+        if target.ty.id.is_of(Scalars::BOOL) && !matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor) {
+            bail!(self.module.span, "only `&=`, `|=` and `^=` can change a `{}`", self.describe(target.ty));
+        }
         if target.ty.id.is_numeric() && value.ty.id.is_numeric() && value.ty.id.components() > 1 {
             let ty = value.ty.shaped(target.ty.id);
             value = Value::new(self.coerce(value, ty)?, ty);

@@ -9,6 +9,7 @@ use super::{
     Parser,
     declarations::Declarator,
     names::Binding,
+    placement::Declared,
     types::{Bits, Field, Flavor, Traits, Ty},
     words::Keyword,
 };
@@ -132,6 +133,7 @@ impl Parser<'_> {
             });
         let width = if is_bit_field && self.eat(TokenKind::Colon) { Some(self.conditional()?) } else { None };
         self.suffixes(&mut declarator.notes)?;
+        Declared::Field.check(&declarator.notes, span)?;
         self.require_complete(ty, span)?;
         if self.is_unsized(ty.id) {
             bail!(span, "an array in a struct needs a length");

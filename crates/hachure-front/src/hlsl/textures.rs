@@ -298,7 +298,11 @@ impl Parser<'_> {
         {
             bail!(self.module.span, "a `{}` can't be indexed", self.describe(base.ty));
         }
-        let coordinate = self.coerce(coordinate, TypeId::vector(Scalar::I32, texture.coordinates()))?;
+        let wanted = TypeId::vector(Scalar::I32, texture.coordinates());
+        if coordinate.ty.id.components() != wanted.components() {
+            return Err(self.cannot_convert(coordinate, wanted.into()));
+        }
+        let coordinate = self.coerce(coordinate, wanted)?;
         let mut call = Self::fetch(base, texture, coordinate);
         if texture.has_levels() || texture.multisampled {
             let plane = Some(match plane {

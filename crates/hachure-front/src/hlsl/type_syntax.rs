@@ -183,7 +183,9 @@ impl Parser<'_> {
         let simple = match (object, &arguments[..]) {
             (Object::Vector, []) => return Ok(TypeId::VEC4.into()),
             (Object::Matrix, []) => return Ok(TypeId::matrix(Scalar::F32, 4, 4).into()),
-            (Object::Vector | Object::Matrix, &[Of(element), ref sides @ ..]) if element.id.is_scalar() => {
+            (Object::Vector | Object::Matrix, &[Of(element), ref sides @ ..])
+                if element.id.is_scalar() && !element.is(Traits::SINGLE) =>
+            {
                 let side_at = |at: usize| sides.get(at).map_or(Some(4), |it| it.number().and_then(side));
                 let shape = match (object, side_at(0), side_at(1), sides.len()) {
                     (Object::Vector, Some(size), _, ..2) => TypeId::vector(Scalar::F32, size),
@@ -194,7 +196,7 @@ impl Parser<'_> {
                 ty.traits.set(Traits::SINGLE, shape.is_scalar());
                 return Ok(ty);
             }
-            (Object::Texture(texture, traits), []) => {
+            (Object::Texture(texture, traits), []) if texture.class != TextureClass::Storage => {
                 return self.texture_type(texture, traits, TypeId::VEC4.into(), span);
             }
             (Object::Texture(texture, traits), &[Of(element), ref samples @ ..])

@@ -74,8 +74,11 @@ bitflags::bitflags! {
         const VERTICES = 1 << 24;
         const PRIMITIVES = 1 << 25;
         const PAYLOAD = 1 << 26;
-        /// `inline`, `volatile` and the others that change nothing in a translation.
+        /// `center` and `volatile`. Like the next three, they change nothing in a translation.
         const IDLE = 1 << 27;
+        const INLINE = 1 << 28;
+        const EXPORT = 1 << 29;
+        const SHARED = 1 << 30;
         const INTERPOLATION = Self::LINEAR.bits() | Self::CENTROID.bits() | Self::FLAT.bits()
             | Self::NO_PERSPECTIVE.bits() | Self::SAMPLE.bits();
     }
@@ -216,8 +219,8 @@ static WORDS: WordTable<Word, 512> = {
         ("point", Modifier(M::POINT)), ("line", Modifier(M::LINE)), ("triangle", Modifier(M::TRIANGLE)),
         ("lineadj", Modifier(M::LINE_ADJACENCY)), ("triangleadj", Modifier(M::TRIANGLE_ADJACENCY)),
         ("indices", Modifier(M::INDICES)), ("vertices", Modifier(M::VERTICES)), ("primitives", Modifier(M::PRIMITIVES)),
-        ("payload", Modifier(M::PAYLOAD)), ("inline", Modifier(M::IDLE)), ("volatile", Modifier(M::IDLE)),
-        ("shared", Modifier(M::IDLE)), ("export", Modifier(M::IDLE)),
+        ("payload", Modifier(M::PAYLOAD)), ("inline", Modifier(M::INLINE)), ("volatile", Modifier(M::IDLE)),
+        ("shared", Modifier(M::SHARED)), ("export", Modifier(M::EXPORT)),
 
         ("bool", scalar(Bool, Plain)), ("int", scalar(I32, Plain)), ("uint", scalar(U32, Plain)),
         ("dword", scalar(U32, Plain)), ("float", scalar(F32, Plain)), ("double", scalar(F64, Plain)),
