@@ -150,8 +150,13 @@ impl Parser<'_> {
             if self.module[id].storage != Storage::Private {
                 bail!(declarator.span, "`{}` already has a value", &self.module[declarator.name]);
             }
-            let target = self.module.variable(id);
-            self.emit(hachure_ir::StmtKind::assign(target, value));
+            let is_constant = ty.is(Traits::CONST) && self.module[value].is_constant();
+            if let Some(folded) = is_constant.then(|| self.module.fold(value)).flatten() {
+                (self.module[id].storage, self.module[id].initializer) = (Storage::Constant, Some(folded));
+            } else {
+                let target = self.module.variable(id);
+                self.emit(hachure_ir::StmtKind::assign(target, value));
+            }
         }
         Ok(())
     }

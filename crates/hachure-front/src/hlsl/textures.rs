@@ -206,7 +206,7 @@ impl Parser<'_> {
         if base.ty.is(Traits::BOOL_TEXELS) {
             expr = self.module.convert(expr, Scalar::Bool);
         }
-        Value::new(expr, Ty::new(self.module.ty(expr), base.ty.flavor))
+        Value::new(expr, Ty { id: self.module.ty(expr), traits: base.ty.traits & Traits::SINGLE, ..base.ty })
     }
 
     fn gather(

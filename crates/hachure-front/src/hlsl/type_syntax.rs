@@ -269,7 +269,7 @@ impl Parser<'_> {
             texture.scalar = Scalar::U32;
             traits |= Traits::BOOL_TEXELS;
         }
-        traits |= element.traits & (Traits::UNORM | Traits::SNORM);
+        traits |= element.traits & (Traits::UNORM | Traits::SNORM | Traits::SINGLE);
         Ok(Ty { id: self.module.types.intern(Type::Texture(texture)), flavor: element.flavor, traits })
     }
 
