@@ -43,9 +43,11 @@ static GLSL: WordTable<(Meaning, Since), 512> = WordTable::new(words! {
         layout long lowp mediump namespace noinline noperspective out output packed precision public return short sizeof
         smooth static struct superp switch template this true typedef uint uniform union unsigned using varying void
         volatile while
+        // The specifications reserve these from 130 and 300 on, and glslang in every version.
+        active common filter partition
     ]
     (Meaning::Reserved, Since::Modern) => [
-        active atomic_uint buffer coherent common demote devicecoherent filter nonprivate nonuniformEXT partition patch
+        atomic_uint buffer coherent demote devicecoherent nonprivate nonuniformEXT patch
         perprimitiveEXT pervertexEXT precise queuefamilycoherent readonly resource restrict row_major sample
         shadercallcoherent shared subgroupcoherent subroutine terminateInvocation workgroupcoherent writeonly
         float16_t float32_t float64_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t

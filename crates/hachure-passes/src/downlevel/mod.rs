@@ -13,6 +13,7 @@ mod nested_arrays;
 mod rectangles;
 mod switches;
 mod textures;
+mod unread_queries;
 mod unsigned;
 
 use hachure_ir::{Scalars, Target, TypeId};
@@ -23,6 +24,7 @@ use crate::{Lowering, emulate};
 
 /// Lowers the types, statements and functions that a GLSL or SPIR-V target lacks. It includes [`emulate::run`].
 pub fn run(lowering: &mut Lowering) -> Result<()> {
+    lowering.run("unread queries", unread_queries::run)?;
     // Types come first, since what is missing for a function depends on the types that it is left with.
     lowering.run("rectangle textures", rectangles::run)?;
     lowering.run("matrices", matrices::run)?;

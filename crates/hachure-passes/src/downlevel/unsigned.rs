@@ -3,7 +3,7 @@
 //! They promise nothing about an integer's overflow, so only code that plainly counts on all 32 bits is refused.
 
 use hachure_ir::{
-    Editor, ExprId, ExprKind, Module, Op, Rewrite, Scalar, Scalars, Target, TypeId, UnaryOp, intrinsic::Traits,
+    Editor, ExprId, ExprKind, Module, Op, Rewrite, Scalar, Scalars, Stage, Target, TypeId, UnaryOp, intrinsic::Traits,
 };
 use hachure_source::{GlslVersion, Result};
 
@@ -15,7 +15,9 @@ const LARGEST: u64 = 1 << 24;
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
+    // These versions have no other stages, which is for the printer to say.
     if !is_before(lowering.target, 130, 300)
+        || !matches!(module.stage, Stage::Vertex | Stage::Fragment)
         || !module.usage.scalars.has(Scalar::U32) && !scan::any_declaration(module, is_uint)
     {
         return Ok(());
