@@ -84,6 +84,11 @@ impl<H: Handle, T> Arena<H, T> {
         H::from_index(self.entries.len() - 1)
     }
 
+    /// Exchanges two entries, and so what their handles stand for.
+    pub fn swap(&mut self, left: H, right: H) {
+        self.entries.swap(left.index(), right.index());
+    }
+
     /// How many entries there are.
     #[inline]
     pub fn len(&self) -> usize {

@@ -36,6 +36,15 @@ impl Symbols {
         Symbol(self.0.get_or_intern(text).to_usize() as u32)
     }
 
+    /// The symbol for the first `length` bytes of another.
+    pub fn intern_prefix(&mut self, symbol: Symbol, length: usize) -> Symbol {
+        let prefix = &self[symbol][..length];
+        match self.get(prefix) {
+            Some(known) => known,
+            None => self.intern(&String::from(prefix)),
+        }
+    }
+
     /// The symbol for `text`, if anything has used it.
     #[inline]
     pub fn get(&self, text: &str) -> Option<Symbol> {

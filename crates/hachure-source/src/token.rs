@@ -32,6 +32,14 @@ token_kinds! {
     ShiftLeftAssign "<<="  ShiftRightAssign ">>="  AmpersandAssign "&="  PipeAssign "|="  CaretAssign "^="
 }
 
+impl TokenKind {
+    /// Whether this is `=`, or an operator such as `+=`.
+    #[inline]
+    pub const fn assigns(self) -> bool {
+        self as u8 >= Self::Assign as u8
+    }
+}
+
 bitflags::bitflags! {
     /// What only the preprocessor needs to know about a token.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,8 +48,8 @@ bitflags::bitflags! {
         const STARTS_LINE = 2;
         /// The name of a macro, met during that macro's own expansion, and so never to be expanded.
         const PAINTED = 4;
-/// Its span is that of something else. Unless it is an identifier, its payload is its offset in the file.
-const DETACHED = 8;
+        /// Its span is that of something else. Unless it is an identifier, its payload is its offset in the file.
+        const DETACHED = 8;
     }
 }
 

@@ -90,7 +90,10 @@ impl Evidence<'_> {
         let Some(symbol) = self.symbols.get(word) else { return false };
         let tokens = &self.unit.tokens;
         let before = |at: usize| at.checked_sub(1).map_or(TokenKind::End, |before| tokens[before].kind);
-        (0..tokens.len()).any(|at| tokens[at].symbol() == Some(symbol) && fits(before(at), tokens[at + 1].kind))
+        tokens
+            .iter()
+            .enumerate()
+            .any(|(at, token)| token.symbol() == Some(symbol) && fits(before(at), tokens[at + 1].kind))
     }
 
     fn has(&self, word: &str) -> bool {
@@ -147,6 +150,9 @@ impl Evidence<'_> {
 
     /// HLSL's entry point and its stage, given what is known of them.
     pub(crate) fn hlsl_entry<'a>(&'a self, entry: Option<&'a str>, stage: Option<Stage>) -> (&'a str, Option<Stage>) {
+        if entry.is_none() && stage.is_some() && self.has("main") {
+            return ("main", stage);
+        }
         let marked = self.marked_functions();
         let mut fitting = marked.iter().filter(|(_, its)| stage.is_none_or(|stage| stage == *its));
         let name = entry.unwrap_or_else(|| match (fitting.next(), fitting.next()) {

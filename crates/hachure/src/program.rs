@@ -95,17 +95,17 @@ impl Linked<'_> {
 
     /// Translates the stages, in the order given, so that they agree on names, locations, bindings and uniform blocks.
     pub fn translate(&self, target: Target, options: &Options) -> Result<Vec<Translation>> {
-        let translate = |module, options| Translation::of_module(module, target, options, &self.warnings.sources);
+        let sources = &self.warnings.sources;
         if let [only] = &self.program.stages[..] {
-            return Ok(vec![translate(only.module_for(target), options)?]);
+            return Ok(vec![Translation::of_module(|| only.module_for(target), target, options, sources)?]);
         }
-        let mut stages: Vec<_> =
-            self.program.stages.iter().map(|it| (it.module_for(target).clone(), it.rules)).collect();
+        let mut stages: Vec<_> = self.program.stages.iter().map(|it| (it.module_for(target), it.rules)).collect();
         self.warnings.locate(link::agree(&mut stages, target, self.unread))?;
 
         // Each stage first picks its bindings alone. One whose choice doesn't suit the others is translated again.
-        let mut translations =
-            stages.iter().map(|(module, _)| translate(module, options)).collect::<Result<Vec<_>>>()?;
+        let translate =
+            |at: usize, options: &Options| Translation::of_module(|| stages[at].0.clone(), target, options, sources);
+        let mut translations = (0..stages.len()).map(|at| translate(at, options)).collect::<Result<Vec<_>>>()?;
         let alone = translations.iter().map(|it| it.reflect().cloned()).collect::<Result<Vec<_>>>()?;
         for (index, shared) in link::shared_slots(&self.program.reflections, &alone).into_iter().enumerate() {
             let blocks = alone[index].blocks.iter().map(|it| (it.declaration.original_name(), it.binding));
@@ -120,7 +120,7 @@ impl Linked<'_> {
             for link::Assigned { name, set, binding } in shared {
                 options.bindings.map.entry(name).or_insert(Slot { set, binding });
             }
-            translations[index] = Translation::of_module(&stages[index].0, target, &options, &self.warnings.sources)?;
+            translations[index] = translate(index, &options)?;
         }
         Ok(translations)
     }

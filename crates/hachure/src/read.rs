@@ -22,22 +22,25 @@ pub(crate) struct Parsed {
     /// The rules that its interface follows.
     pub(crate) rules: hachure_reflect::Language,
     pub(crate) module: Module,
-    /// The module for HLSL targets, if it differs: `register` wins there, and `[[vk::binding]]` everywhere else.
-    pub(crate) by_registers: Option<Box<Module>>,
+    vulkan_bindings: hlsl::VulkanBindings,
 }
 
 impl Parsed {
-    pub(crate) fn module_for(&self, target: Target) -> &Module {
-        self.by_registers.as_deref().filter(|_| matches!(target, Target::Hlsl(_))).unwrap_or(&self.module)
+    /// `register` wins in HLSL, and `[[vk::binding]]` everywhere else.
+    pub(crate) fn into_module_for(mut self, target: Target) -> Module {
+        if !matches!(target, Target::Hlsl(_)) {
+            self.vulkan_bindings.apply(&mut self.module);
+        }
+        self.module
     }
 
-    pub(crate) fn into_module_for(self, target: Target) -> Module {
-        self.by_registers.filter(|_| matches!(target, Target::Hlsl(_))).map_or(self.module, |module| *module)
+    pub(crate) fn module_for(&self, target: Target) -> Module {
+        self.clone().into_module_for(target)
     }
 
     /// Describes the source in its own terms.
     pub(crate) fn reflect(&self) -> hachure_source::Result<Reflection> {
-        hachure_reflect::reflect(self.by_registers.as_deref().unwrap_or(&self.module), self.rules)
+        hachure_reflect::reflect(&self.module, self.rules)
     }
 }
 
@@ -186,37 +189,33 @@ impl<'a> Reader<'a> {
     fn parse(&mut self, source: &Source) -> Result<Option<Parsed>> {
         let Some(Unit { tokens, symbols, language, stage, entry }) = self.recognize(source)? else { return Ok(None) };
         let stage = stage.ok_or_else(|| unknown(source.file.name(), "stage", "--stage vert|frag|comp|..."))?;
-        let input = |symbols| Input { unit: &tokens, sources: &self.sources, symbols, stage, keep_comments: true };
-        let (mut by_registers, diagnostics) = (None, &mut self.diagnostics);
+        let input = Input { unit: &tokens, sources: &self.sources, symbols, stage, keep_comments: true };
+        let diagnostics = &mut self.diagnostics;
         let api = if language == Language::Vulkan { Api::Vulkan } else { Api::OpenGl };
         let rules = tokens.version.map_or(hachure_reflect::Language::Hlsl, |version| Dialect { version, api }.into());
-        let module = if language != Language::Hlsl {
-            glsl::parse(input(symbols), glsl::Options { api, strict: self.options.strict }, diagnostics)
+        let parsed = if language != Language::Hlsl {
+            let module = glsl::parse(input, glsl::Options { api, strict: self.options.strict }, diagnostics);
+            module.map(|module| (module, Default::default()))
         } else if cfg!(feature = "hlsl-in") {
-            let options = |bindings| hlsl::Options {
+            let options = hlsl::Options {
                 entry: source.entry.as_deref().or(entry.as_deref()).unwrap_or("main"),
                 version: match self.options.hlsl_version {
                     HlslVersion::V2018 => hlsl::Version::V2018,
                     HlslVersion::V2021 => hlsl::Version::V2021,
                 },
                 native_16_bit_types: self.options.enable_16bit_types,
-                bindings,
             };
-            if symbols.get("vk").is_some() && symbols.get("register").is_some() {
-                by_registers =
-                    hlsl::parse(input(symbols.clone()), &options(hlsl::BindingSource::Registers), &mut Vec::new());
-            }
-            hlsl::parse(input(symbols), &options(hlsl::BindingSource::Vulkan), diagnostics)
+            hlsl::parse(input, &options, diagnostics)
         } else {
             diagnostics.push(*route::left_out(self.sources.main_start(), "hlsl-in"));
             None
         };
         if cfg!(debug_assertions)
-            && let Some(Err(fault)) = module.as_ref().map(hachure_ir::validate::validate)
+            && let Some(Err(fault)) = parsed.as_ref().map(|(module, _)| hachure_ir::validate::validate(module))
         {
             panic!("the front end built a broken module: {fault}");
         }
-        Ok(module.map(|module| Parsed { language, rules, module, by_registers: by_registers.map(Box::new) }))
+        Ok(parsed.map(|(module, vulkan_bindings)| Parsed { language, rules, module, vulkan_bindings }))
     }
 }
 

@@ -55,7 +55,7 @@ impl Shader {
 
     /// Translates it for `target`.
     pub fn translate(&self, target: Target, options: &Options) -> Result<Translation> {
-        Translation::of_module(self.parsed.module_for(target), target, options, &self.warnings.sources)
+        Translation::of_module(|| self.parsed.module_for(target), target, options, &self.warnings.sources)
     }
 
     /// The text form of its IR, which is for reading and may change.
@@ -65,7 +65,7 @@ impl Shader {
 
     /// The same, after the rewriting for `target`.
     pub fn lowered_ir(&self, target: Target, options: &Options) -> Result<String> {
-        let mut module = self.parsed.module_for(target).clone();
+        let mut module = self.parsed.module_for(target);
         self.warnings.locate(route::lower(&mut module, target, options, &mut Vec::new()))?;
         Ok(dump(&module))
     }

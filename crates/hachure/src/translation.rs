@@ -32,15 +32,16 @@ impl Translation {
         })
     }
 
+    /// Lowering uses up a module, so `module` makes one for each attempt.
     pub(crate) fn of_module(
-        module: &Module,
+        module: impl Fn() -> Module,
         target: Target,
         options: &Options,
         sources: &Arc<SourceMap>,
     ) -> Result<Self> {
         let silence = || Messages::new(Arc::clone(sources), Vec::new());
-        Self::attempt(module.clone(), target, options, silence())
-            .or_else(|error| Self::retry(module.clone(), target, options, silence(), error))
+        Self::attempt(module(), target, options, silence())
+            .or_else(|error| Self::retry(module(), target, options, silence(), error))
     }
 
     fn attempt(mut module: Module, target: Target, options: &Options, mut warnings: Messages) -> Result<Self> {

@@ -14,6 +14,27 @@ use super::{
 impl Parser<'_> {
     /// Reads what follows a `.`. The whole expression began at `start`.
     pub(super) fn member(&mut self, base: Value, start: Span) -> Result<Value> {
+        if let (Some(name), false) = (self.peek().symbol(), self.peek_at(1).kind == TokenKind::ColonColon)
+            && self.keyword().is_none()
+        {
+            let span = self.advance().span;
+            if base.ty.id.is_vector() {
+                self.since(start);
+                return self.swizzle(base, name, span);
+            } else if let Some(id) = self.user_struct(base.ty.id)
+                && let Some(&field) = self.records[id.index()].field(name)
+            {
+                self.since(start);
+                return Ok(self.field(base, field));
+            }
+            self.position -= 1;
+        }
+        self.any_member(base, start)
+    }
+
+    /// Like [`Self::member`], which settles only the commonest cases by itself.
+    #[inline(never)]
+    fn any_member(&mut self, base: Value, start: Span) -> Result<Value> {
         let mut base = self.contents(base);
         self.eat_keyword(Keyword::Template);
         while self.peek_at(1).kind == TokenKind::ColonColon {
@@ -69,6 +90,7 @@ impl Parser<'_> {
         )
     }
 
+    #[inline]
     pub(super) fn field(&mut self, base: Value, field: Field) -> Value {
         let mut expr = self.module.member(base.expr, field.member);
         if let (Some(bits), Some(scalar)) = (field.bits, field.ty.id.scalar()) {

@@ -1,6 +1,6 @@
 //! What stands around a declaration: `[attributes]` before it, and semantics, registers and annotations after it.
 
-use hachure_ir::{BindingClass, BuiltIn, ExprId, Hint, ImageFormat, Scalar};
+use hachure_ir::{BindingClass, BuiltIn, ExprId, Hint, ImageFormat, Scalar, TypeId};
 use hachure_source::{Diagnostic, Result, Span, Symbol, TokenKind, WordTable, bail};
 use smallvec::SmallVec;
 
@@ -40,9 +40,11 @@ pub enum AttributeKind {
     Idle,
 }
 
-/// Each attribute in lower case, with the least and the most arguments that it takes.
+/// Attributes in lower case, each with the least and the most arguments that it takes.
+type Table = WordTable<(AttributeKind, usize, usize), 64>;
+
 #[rustfmt::skip]
-static ATTRIBUTES: WordTable<(AttributeKind, usize, usize), 128> = {
+static ATTRIBUTES: Table = {
     use AttributeKind::*;
     const IDLE: (AttributeKind, usize, usize) = (Idle, 0, 3);
     WordTable::new(&[
@@ -55,12 +57,20 @@ static ATTRIBUTES: WordTable<(AttributeKind, usize, usize), 128> = {
         ("patchconstantfunc", (PatchConstantFunc, 1, 1)), ("maxtessfactor", (MaxTessFactor, 1, 1)),
         ("clipplanes", (ClipPlanes, 1, 6)), ("fastopt", IDLE), ("allow_uav_condition", IDLE), ("forcecase", IDLE),
         ("call", IDLE), ("shader", IDLE), ("noinline", IDLE), ("raypayload", IDLE),
-        ("vk::binding", (Binding, 1, 2)), ("vk::location", (Location, 1, 1)), ("vk::index", (Index, 1, 1)),
-        ("vk::offset", (Offset, 1, 1)), ("vk::builtin", (BuiltIn, 1, 1)), ("vk::push_constant", (PushConstant, 0, 0)),
-        ("vk::shader_record_ext", (ShaderRecord, 0, 0)), ("vk::shader_record_nv", (ShaderRecord, 0, 0)),
-        ("vk::constant_id", (ConstantId, 1, 1)), ("vk::input_attachment_index", (InputAttachment, 1, 1)),
-        ("vk::image_format", (ImageFormat, 1, 1)), ("vk::post_depth_coverage", (PostDepthCoverage, 0, 0)),
-        ("vk::counter_binding", (Unheeded, 1, 1)), ("vk::combinedimagesampler", (Unheeded, 0, 0)),
+    ])
+};
+
+/// Those of the namespace `vk`.
+#[rustfmt::skip]
+static VULKAN_ATTRIBUTES: Table = {
+    use AttributeKind::*;
+    WordTable::new(&[
+        ("binding", (Binding, 1, 2)), ("location", (Location, 1, 1)), ("index", (Index, 1, 1)),
+        ("offset", (Offset, 1, 1)), ("builtin", (BuiltIn, 1, 1)), ("push_constant", (PushConstant, 0, 0)),
+        ("shader_record_ext", (ShaderRecord, 0, 0)), ("shader_record_nv", (ShaderRecord, 0, 0)),
+        ("constant_id", (ConstantId, 1, 1)), ("input_attachment_index", (InputAttachment, 1, 1)),
+        ("image_format", (ImageFormat, 1, 1)), ("post_depth_coverage", (PostDepthCoverage, 0, 0)),
+        ("counter_binding", (Unheeded, 1, 1)), ("combinedimagesampler", (Unheeded, 0, 0)),
     ])
 };
 
@@ -123,7 +133,11 @@ impl Parser<'_> {
     /// Reads any number of attributes.
     #[inline]
     pub(super) fn attributes(&mut self) -> Result<Vec<Attribute>> {
-        let mut attributes = Vec::new();
+        if self.at(TokenKind::LeftBracket) { self.bracketed_attributes() } else { Ok(Vec::new()) }
+    }
+
+    fn bracketed_attributes(&mut self) -> Result<Vec<Attribute>> {
+        let mut attributes = Vec::with_capacity(2);
         while self.eat(TokenKind::LeftBracket) {
             let is_double = self.eat(TokenKind::LeftBracket);
             loop {
@@ -142,32 +156,38 @@ impl Parser<'_> {
 
     fn attribute(&mut self) -> Result<Option<Attribute>> {
         let (first, start) = self.name()?;
-        let mut name = self.module[first].to_owned();
-        if self.eat(TokenKind::ColonColon) {
-            let second = self.name()?.0;
-            name.extend(["::", &self.module[second]]);
-        }
+        let (space, last) = if self.eat(TokenKind::ColonColon) { (Some(first), self.name()?.0) } else { (None, first) };
         let span = self.since(start);
-        name.make_ascii_lowercase();
-        let Some(&(kind, least, most)) = ATTRIBUTES.get(&name) else {
-            if name.starts_with("vk::") {
-                bail!(span, "the attribute `{name}` is not supported");
+        let is_vulkan = space.is_some_and(|space| self.module[space].eq_ignore_ascii_case("vk"));
+        let (table, text) = (if is_vulkan { &VULKAN_ATTRIBUTES } else { &ATTRIBUTES }, &self.module[last]);
+        let known = table.get(text).or_else(|| table.get(&text.to_ascii_lowercase()));
+        let name = |parser: &Self| {
+            let prefix = space.map(|space| format!("{}::", &parser.module[space]));
+            (prefix.unwrap_or_default() + &parser.module[last]).to_ascii_lowercase()
+        };
+        let Some(&(kind, least, most)) = known.filter(|_| is_vulkan || space.is_none()) else {
+            if is_vulkan {
+                bail!(span, "the attribute `{}` is not supported", name(self));
             }
-            self.report(Diagnostic::warning(span, format!("the unknown attribute `{name}` is ignored")));
+            let warning = Diagnostic::warning(span, format!("the unknown attribute `{}` is ignored", name(self)));
+            self.report(warning);
             if self.at(TokenKind::LeftParen) {
                 self.skip_brackets(TokenKind::LeftParen, TokenKind::RightParen)?;
             }
             return Ok(None);
         };
-        let arguments = if self.at(TokenKind::LeftParen) { self.arguments()?.values } else { Default::default() };
+        let mut arguments = SmallVec::new();
+        if self.at(TokenKind::LeftParen) {
+            self.for_each_argument(|_, argument| arguments.push(argument.expr))?;
+        }
         if kind == AttributeKind::Unheeded {
-            let warning = Diagnostic::warning(span, format!("the attribute `{name}` is ignored"));
+            let warning = Diagnostic::warning(span, format!("the attribute `{}` is ignored", name(self)));
             self.report(warning.with_note("reflection tells the bindings that are assigned"));
         }
         if !(least..=most).contains(&arguments.len()) {
-            bail!(span, "`{name}` doesn't take {} arguments", arguments.len());
+            bail!(span, "`{}` doesn't take {} arguments", name(self), arguments.len());
         }
-        Ok(Some(Attribute { kind, arguments: arguments.iter().map(|argument| argument.expr).collect(), span }))
+        Ok(Some(Attribute { kind, arguments, span }))
     }
 
     /// The value of a constant that counts something.
@@ -182,8 +202,13 @@ impl Parser<'_> {
     pub(super) fn default_count(&mut self, expr: ExprId) -> Result<u32> {
         let span = self.module[expr].span;
         let is_known = self.module.ty(expr).is_scalar() && self.module[expr].is_constant_or_specialized();
-        let wide = is_known.then(|| self.module.convert(expr, Scalar::I64));
-        match wide.and_then(|wide| self.module.evaluate_integer(wide)).map(u32::try_from) {
+        let value = match self.module.as_literal(expr) {
+            Some(literal) if self.module.ty(expr) == TypeId::INT => Some(literal.as_i64()),
+            _ => is_known
+                .then(|| self.module.convert(expr, Scalar::I64))
+                .and_then(|wide| self.module.evaluate_integer(wide)),
+        };
+        match value.map(u32::try_from) {
             Some(Ok(count)) => Ok(count),
             Some(Err(_)) => bail!(span, "this number is negative, or too large"),
             None => bail!(span, "this must be a constant integer"),
@@ -256,6 +281,10 @@ impl Parser<'_> {
     /// Reads what follows a declarator: semantics, `register`, `packoffset` and an effect's `<annotations>`.
     #[inline]
     pub(super) fn suffixes(&mut self, notes: &mut Annotations) -> Result<()> {
+        if self.at(TokenKind::Colon) || self.at(TokenKind::Less) { self.present_suffixes(notes) } else { Ok(()) }
+    }
+
+    fn present_suffixes(&mut self, notes: &mut Annotations) -> Result<()> {
         while self.eat(TokenKind::Colon) {
             let (name, span) = self.name()?;
             if !self.eat(TokenKind::LeftParen) {

@@ -40,22 +40,31 @@ struct Candidate {
 impl Parser<'_> {
     /// Reads `(a, b, c)`.
     pub(super) fn arguments(&mut self) -> Result<Arguments> {
-        let (mut arguments, outer) = (Arguments::default(), std::mem::take(&mut self.angles));
+        let mut arguments = Arguments::default();
+        self.for_each_argument(|mark, value| arguments.push(value, mark))?;
+        Ok(arguments)
+    }
+
+    /// Reads `(a, b, c)`, and calls `take` on each argument with the point after it.
+    #[inline]
+    pub(super) fn for_each_argument(&mut self, mut take: impl FnMut(Mark, Value)) -> Result<()> {
+        let outer = std::mem::take(&mut self.angles);
         self.expect(TokenKind::LeftParen)?;
         // A call takes twice the stack that other nesting does.
         self.descend()?;
         self.descend()?;
+        let first = self.position;
         while !self.eat(TokenKind::RightParen) {
-            if !arguments.values.is_empty() && !self.eat(TokenKind::Comma) {
+            if self.position != first && !self.eat(TokenKind::Comma) {
                 return Err(self.expected("`,` or `)`"));
             }
             let value = self.assignment()?;
-            arguments.push(value, self.mark());
+            take(self.mark(), value);
         }
         self.ascend();
         self.ascend();
         self.angles = outer;
-        Ok(arguments)
+        Ok(())
     }
 
     /// The values as they were when each was read. Those whose bit is set in `outputs` are places.

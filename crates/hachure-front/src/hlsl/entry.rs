@@ -28,12 +28,15 @@ pub struct Plan {
     pub result: Option<Wire>,
     /// The element of the outputs that is written, if they are arrays.
     pub vertex: Option<ExprId>,
+    /// How the function uses each variable, once that has been asked.
+    uses: Option<Vec<Uses>>,
 }
 
 impl Default for Plan {
     fn default() -> Self {
         let (inputs, outputs) = (Side::new(Storage::Input), Side::new(Storage::Output));
-        Self { inputs, outputs, replacements: Vec::new(), copied_out: Vec::new(), result: None, vertex: None }
+        let (replacements, copied_out, result, vertex, uses) = Default::default();
+        Self { inputs, outputs, replacements, copied_out, result, vertex, uses }
     }
 }
 
@@ -43,6 +46,12 @@ pub struct Uses {
     pub all: u32,
     /// Those that only pick a member, or return it.
     pub by_member: u32,
+}
+
+impl Uses {
+    fn is_by_member(self) -> bool {
+        self.all == self.by_member
+    }
 }
 
 impl Parser<'_> {
@@ -181,7 +190,7 @@ impl Parser<'_> {
                 None if output.is_some() => None,
                 None => Some(self.uniform_parameter(Declarator { name, span, ty, length: None, notes }, default)?),
             };
-            let uses = self.uses(function, variable);
+            let mut uses = |parser: &Self| plan.uses.get_or_insert_with(|| parser.uses(function))[variable.index()];
             let stand_in = match (value, &output) {
                 (Some(value), None) if !writes.locals.contains(&variable) || self.module.is_opaque(ty.id) => {
                     let is_named = self.module.is_simple(value)
@@ -192,9 +201,12 @@ impl Parser<'_> {
                     // Only an input itself can be interpolated anew, and not a copy of it.
                     let interpolations = [Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset];
                     let may_interpolate = interpolations.into_iter().any(|op| self.module.usage.has_intrinsic(op));
-                    Some(value).filter(|_| is_named || may_interpolate || uses.all == uses.by_member)
+                    Some(value).filter(|_| is_named || may_interpolate || uses(self).is_by_member())
                 }
-                (None, Some(wire)) if plan.vertex.is_none() => self.output_places(wire, uses),
+                (None, Some(wire)) if plan.vertex.is_none() => {
+                    let uses = uses(self);
+                    self.output_places(wire, uses)
+                }
                 _ => None,
             };
             match stand_in {
@@ -214,12 +226,17 @@ impl Parser<'_> {
         self.connect(side, name, parameter.ty, parameter.notes, span)
     }
 
-    pub(super) fn uses(&self, function: FunctionId, variable: VariableId) -> Uses {
-        let (mut uses, is_it) =
-            (Uses::default(), |expr: ExprId| self.module[expr].kind == ExprKind::Variable(variable));
-        self.module.walk_block(&self.module[function].body, &mut |expr| match self.module[expr].kind {
-            ExprKind::Member(base, _) => uses.by_member += u32::from(is_it(base)),
-            kind => uses.all += u32::from(kind == ExprKind::Variable(variable)),
+    /// How `function` uses each variable, by its handle.
+    pub(super) fn uses(&self, function: FunctionId) -> Vec<Uses> {
+        let (module, mut uses) = (&*self.module, vec![Uses::default(); self.module.variables.len()]);
+        module.walk_block(&module[function].body, &mut |expr| match module[expr].kind {
+            ExprKind::Variable(id) => uses[id.index()].all += 1,
+            ExprKind::Member(base, _) => {
+                if let ExprKind::Variable(id) = module[base].kind {
+                    uses[id.index()].by_member += 1;
+                }
+            }
+            _ => {}
         });
         uses
     }
@@ -231,7 +248,7 @@ impl Parser<'_> {
             _ => None,
         };
         match &wire.kind {
-            WireKind::Parts(parts) if uses.all == uses.by_member && !parts.is_empty() => {
+            WireKind::Parts(parts) if uses.is_by_member() && !parts.is_empty() => {
                 let places: hachure_ir::Exprs = parts.iter().map(place).collect::<Option<_>>()?;
                 Some(self.module.construct(wire.ty.id, &places))
             }
@@ -263,7 +280,7 @@ impl Parser<'_> {
             Some(ExprKind::Zero) => self.members_read_unset(local, &body[declaration + 1..]),
             Some(_) => return,
         };
-        let mut uses = self.uses(function, local);
+        let mut uses = plan.uses.get_or_insert_with(|| self.uses(function))[local.index()];
         uses.by_member += returned.len() as u32;
         let Some(places) = self.output_places(wire, uses).filter(|_| !self.module[local].is(Flags::PRECISE)) else {
             return;
@@ -283,13 +300,18 @@ impl Parser<'_> {
     /// The members of `local` that `statements` may read, or return, before they have assigned all of it.
     fn members_read_unset(&self, local: VariableId, statements: &[hachure_ir::Stmt]) -> Vec<u32> {
         let member_of = |expr: ExprId| match self.module[expr].kind {
-            ExprKind::Member(base, at) if self.module[base].kind == ExprKind::Variable(local) => Some(at as usize),
+            ExprKind::Member(base, at) if matches!(self.module[base].kind, ExprKind::Variable(id) if id == local) => {
+                Some(at as usize)
+            }
             _ => None,
         };
         // For each member, whether it was first assigned or first read.
         let mut is_set = vec![None; self.module.members(self.module[local].ty).len()];
         for statement in statements.iter().map(std::slice::from_ref).take_while(|it| !crate::shared::Core::returns(it))
         {
+            if is_set.iter().all(Option::is_some) {
+                break;
+            }
             let mut note_read =
                 |expr| member_of(expr).into_iter().for_each(|at| is_set[at] = is_set[at].or(Some(false)));
             match statement[0].kind {

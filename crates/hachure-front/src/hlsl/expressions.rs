@@ -1,7 +1,7 @@
 //! The grammar of expressions.
 
 use hachure_ir::{AssignStyle, BinaryOp, ExprKind, Storage, TypeId};
-use hachure_source::{Result, TokenKind, bail};
+use hachure_source::{Result, Span, Token, TokenKind, bail};
 
 use super::{
     Parser, Version,
@@ -10,7 +10,7 @@ use super::{
     types::{Access, Flavor, Ty, Value},
     words::Keyword,
 };
-use crate::shared::{binary_operator, compound_operator};
+use crate::shared::{Mark, binary_operator, compound_operator};
 
 impl Parser<'_> {
     /// An expression, commas included.
@@ -55,13 +55,19 @@ impl Parser<'_> {
 
     pub(super) fn assignment(&mut self) -> Result<Value> {
         let (start, is_statement) = (self.peek().span, self.statement_start.take() == Some(self.position));
+        // Many an argument is a number alone, which needn't go down through every level of the grammar.
+        if self.at(TokenKind::Number) && matches!(self.peek_at(1).kind, TokenKind::Comma | TokenKind::RightParen) {
+            let token = self.advance();
+            return self.number(token);
+        }
         let before = self.mark();
         let target = self.conditional()?;
-        let op = compound_operator(self.peek().kind);
-        if op.is_none() && !self.at(TokenKind::Assign) {
-            return Ok(target);
-        }
-        self.advance();
+        if self.peek().kind.assigns() { self.assign_to(target, start, before, is_statement) } else { Ok(target) }
+    }
+
+    /// The rest of an assignment that began at `start`, and whose `target` was read since `before`.
+    fn assign_to(&mut self, target: Value, start: Span, before: Mark, is_statement: bool) -> Result<Value> {
+        let op = compound_operator(self.advance().kind);
         self.descend()?;
         // As in DXC, the right side is evaluated first.
         let left_effects = self.take(before);
@@ -84,12 +90,15 @@ impl Parser<'_> {
         Ok(self.store(target, value, style))
     }
 
+    #[inline]
     pub(super) fn conditional(&mut self) -> Result<Value> {
         let start = self.peek().span;
-        let mut condition = self.binary_expression(0)?;
-        if !self.eat(TokenKind::Question) {
-            return Ok(condition);
-        }
+        let condition = self.binary_expression(0)?;
+        if self.eat(TokenKind::Question) { self.alternatives(condition, start) } else { Ok(condition) }
+    }
+
+    /// The rest of a `?:` that began at `start`.
+    fn alternatives(&mut self, mut condition: Value, start: Span) -> Result<Value> {
         self.descend()?;
         let (before, convergent) = (self.mark(), self.convergent);
         let mut accept = self.enclosed()?;
@@ -131,9 +140,14 @@ impl Parser<'_> {
     }
 
     /// Operands joined by operators that bind more tightly than `weakest`.
+    #[inline]
     fn binary_expression(&mut self, weakest: u8) -> Result<Value> {
         let start = self.peek().span;
-        let mut left = self.unary_expression()?;
+        let left = self.unary_expression()?;
+        if binary_operator(self.peek().kind).is_some() { self.operators_after(left, start, weakest) } else { Ok(left) }
+    }
+
+    fn operators_after(&mut self, mut left: Value, start: Span, weakest: u8) -> Result<Value> {
         loop {
             let token = self.peek().kind;
             let Some((op, precedence)) = binary_operator(token).filter(|&(op, it)| it > weakest && op != BinaryOp::Xor)
@@ -169,6 +183,12 @@ impl Parser<'_> {
             let value = self.primary()?;
             return self.postfix(value, token.span);
         }
+        self.prefixed(token)
+    }
+
+    /// An expression that starts with `token`, which is an operator or a parenthesis.
+    fn prefixed(&mut self, token: Token) -> Result<Value> {
+        use TokenKind::{LeftParen, MinusMinus, PlusPlus};
         self.advance();
         self.descend()?;
         let value = if token.kind != LeftParen {
@@ -193,7 +213,14 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    fn postfix(&mut self, mut value: Value, start: hachure_source::Span) -> Result<Value> {
+    #[inline]
+    fn postfix(&mut self, value: Value, start: Span) -> Result<Value> {
+        use TokenKind::{Dot, LeftBracket, LeftParen, MinusMinus, PlusPlus};
+        let goes_on = matches!(self.peek().kind, Dot | LeftBracket | LeftParen | PlusPlus | MinusMinus);
+        if goes_on { self.postfix_operators(value, start) } else { Ok(value) }
+    }
+
+    fn postfix_operators(&mut self, mut value: Value, start: Span) -> Result<Value> {
         loop {
             let (kind, mark) = (self.peek().kind, self.mark());
             value = match kind {
@@ -240,8 +267,23 @@ impl Parser<'_> {
         Ok(index)
     }
 
+    #[inline]
     fn primary(&mut self) -> Result<Value> {
         let token = self.peek();
+        // A variable is the commonest operand by far.
+        if let Some(name) = token.symbol()
+            && let Some(Binding::Variable(id, ty)) = self.look_up(name)
+            && self.module[id].storage != Storage::Shared
+            && self.peek_at(1).kind != TokenKind::ColonColon
+        {
+            self.position += 1;
+            self.module.span = token.span;
+            return Ok(self.variable_value(id, ty));
+        }
+        self.any_primary(token)
+    }
+
+    fn any_primary(&mut self, token: Token) -> Result<Value> {
         match token.kind {
             TokenKind::Number | TokenKind::Character => {
                 self.advance();

@@ -1,14 +1,14 @@
 //! Global variables: statics, resources, and the members of `cbuffer`s and of `$Globals`.
 
 use hachure_ir::{
-    BindingClass, BufferAccess, BufferForm, ExprId, Flags, Item, Packing, Qualifiers, Scalars, Stage, Storage,
-    StructId, StructKind, TextureClass, Type, TypeId, Variable, VariableId,
+    BindingClass, BufferAccess, BufferForm, ExprId, Flags, Item, Module, Packing, Scalars, Stage, Storage, StructId,
+    StructKind, TextureClass, Type, TypeId, Variable, VariableId,
 };
 use hachure_source::{Diagnostic, Result, Span, Symbol, TokenKind, bail};
 
 use super::{
-    BindingSource, Parser,
-    attributes::{Annotations, Role},
+    Parser,
+    attributes::{Annotations, Register, Role},
     declarations::Declarator,
     names::Binding,
     placement::Declared,
@@ -38,6 +38,22 @@ pub struct Blocks {
     all: Vec<Block>,
 }
 
+/// The `[[vk::binding]]`s of resources that have a `register` too, which is what their module has.
+#[derive(Clone, Debug, Default)]
+pub struct VulkanBindings(Vec<(VariableId, Register)>);
+
+impl VulkanBindings {
+    /// Puts them in the place of the registers, for a target that isn't HLSL.
+    pub fn apply(&self, module: &mut Module) {
+        self.0.iter().for_each(|&(id, binding)| bind(&mut module[id], binding));
+    }
+}
+
+fn bind(variable: &mut Variable, to: Register) {
+    let qualifiers = &mut variable.qualifiers;
+    (qualifiers.binding_class, qualifiers.binding, qualifiers.set) = (to.class, to.number, to.space);
+}
+
 impl Parser<'_> {
     /// Reads a `cbuffer` or `tbuffer`.
     pub(super) fn block(&mut self, keyword: Keyword, mut notes: Annotations) -> Result<()> {
@@ -59,8 +75,8 @@ impl Parser<'_> {
         let (record, ty) = self.add_record(name, StructKind::Buffer(Packing::Cbuffer, form));
         let mut variable = Variable::new(name, ty, self.resource_storage(ty, notes), span);
         variable.qualifiers.flags = Flags::ANONYMOUS;
-        self.bind_resource(&mut variable.qualifiers, ty, notes, span)?;
         let block = Block { variable: self.module.variables.push(variable), record };
+        self.bind_resource(block.variable, ty, notes)?;
         self.blocks.all.push(block);
         Ok(block)
     }
@@ -180,14 +196,12 @@ impl Parser<'_> {
         let innermost = self.module.types.innermost(declarator.ty.id);
         let id = self.add_variable(declarator, self.resource_storage(innermost, &declarator.notes));
         self.core.module[id].name = self.output_name(declarator.name);
-        let mut qualifiers = self.module[id].qualifiers;
-        self.bind_resource(&mut qualifiers, innermost, &declarator.notes, declarator.span)?;
+        self.bind_resource(id, innermost, &declarator.notes)?;
         if self.module[id].storage == Storage::Buffer
             && self.register_class(innermost) == Some(BindingClass::ShaderResource)
         {
-            qualifiers.flags |= Flags::READ_ONLY;
+            self.module[id].qualifiers.flags |= Flags::READ_ONLY;
         }
-        self.module[id].qualifiers = qualifiers;
         self.module.items.push(Item::Variable(id));
         Ok(id)
     }
@@ -225,25 +239,20 @@ impl Parser<'_> {
         })
     }
 
-    fn bind_resource(&self, qualifiers: &mut Qualifiers, ty: TypeId, notes: &Annotations, span: Span) -> Result<()> {
+    fn bind_resource(&mut self, id: VariableId, ty: TypeId, notes: &Annotations) -> Result<()> {
         let class = self.register_class(ty);
         let mut register = notes.register;
         if let (Some(stated), Some(class)) = (&mut register, class) {
             if stated.number.is_some() && stated.class != class {
                 let letter = ["b", "t", "u", "s"][class as usize - BindingClass::ConstantBuffer as usize];
-                bail!(span, "this resource takes a `{letter}` register");
+                bail!(self.module[id].span, "this resource takes a `{letter}` register");
             }
             stated.class = class;
         }
-        let chosen = match self.options.bindings {
-            BindingSource::Vulkan => notes.binding.or(register),
-            BindingSource::Registers => register.or(notes.binding),
-        };
-        qualifiers.binding_class = class.unwrap_or_default();
-        if let Some(chosen) = chosen {
-            (qualifiers.binding_class, qualifiers.binding, qualifiers.set) =
-                (chosen.class, chosen.number, chosen.space);
-        }
+        self.vulkan_bindings.0.extend(register.and(notes.binding).map(|binding| (id, binding)));
+        let unbound = Register { class: class.unwrap_or_default(), number: None, space: None };
+        bind(&mut self.module[id], register.or(notes.binding).unwrap_or(unbound));
+        let qualifiers = &mut self.module[id].qualifiers;
         qualifiers.format = notes.format;
         if let Some(Role::InputAttachment(index)) = notes.role {
             qualifiers.input_attachment = Some(index);

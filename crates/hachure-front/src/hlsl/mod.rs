@@ -36,9 +36,10 @@ mod words;
 
 use std::ops::{Deref, DerefMut};
 
+pub use globals::VulkanBindings;
 use hachure_ir::{BufferForm, Comments, FunctionId, Item, Module, Precision, TypeId, VariableId};
 use hachure_source::{Diagnostic, Result, Span, Symbol, TokenKind};
-pub use options::{BindingSource, Options, Version};
+pub use options::{Options, Version};
 
 use self::{
     types::{Flavor, Record, Traits, Ty, Value},
@@ -49,7 +50,11 @@ use crate::{Input, shared::Core};
 /// Reads an HLSL source. There is no module if any of the new `diagnostics` is an error.
 ///
 /// The module has the entry point that `options` names, the functions that it reaches, and every resource.
-pub fn parse(input: Input<'_>, options: &Options<'_>, diagnostics: &mut Vec<Diagnostic>) -> Option<Module> {
+pub fn parse(
+    input: Input<'_>,
+    options: &Options<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<(Module, VulkanBindings)> {
     let mut module = Module::new(input.stage, input.symbols, input.unit.tokens.len());
     let mut parser =
         Parser::new(Core::new(input.unit, input.sources, &mut module, diagnostics, input.keep_comments), options);
@@ -61,7 +66,9 @@ pub fn parse(input: Input<'_>, options: &Options<'_>, diagnostics: &mut Vec<Diag
     {
         parser.report(error);
     }
-    (!parser.failed()).then_some(module)
+    let bindings = (!parser.failed()).then(|| std::mem::take(&mut parser.vulkan_bindings))?;
+    drop(parser);
+    Some((module, bindings))
 }
 
 struct Parser<'a> {
@@ -78,6 +85,7 @@ struct Parser<'a> {
     buffer_types: Vec<(BufferForm, Ty, TypeId)>,
     templates: templates::Templates,
     blocks: globals::Blocks,
+    vulkan_bindings: VulkanBindings,
     /// What is an error only if the entry point reaches it.
     refusals: Vec<prune::Refusal>,
     /// The object of the method being read.
@@ -139,6 +147,7 @@ impl<'a> Parser<'a> {
             buffer_types: Vec::new(),
             templates: templates::Templates::default(),
             blocks: globals::Blocks::default(),
+            vulkan_bindings: VulkanBindings::default(),
             refusals: Vec::new(),
             this: None,
             loop_variables: Vec::new(),

@@ -77,6 +77,8 @@ pub struct Names {
     pub scopes: Scopes<(u32, Binding)>,
     spaces: Vec<Space>,
     members: FxHashMap<(SpaceId, Symbol), Binding>,
+    /// For each of the source's symbols, whether a space or a struct has a member of that name. Most names are none.
+    is_member: Vec<bool>,
     overloads: Vec<(Overload, Option<Overloads>)>,
     /// Each `using namespace`: where it stands, and what it names.
     pub used: Vec<(Option<SpaceId>, SpaceId)>,
@@ -85,7 +87,15 @@ pub struct Names {
 impl Names {
     pub fn new(symbols: usize) -> Self {
         let (context, spaces, members, overloads, used) = Default::default();
-        Self { context, scopes: Scopes::new(symbols), spaces, members, overloads, used }
+        Self {
+            context,
+            scopes: Scopes::new(symbols),
+            spaces,
+            members,
+            is_member: vec![false; symbols],
+            overloads,
+            used,
+        }
     }
 
     pub fn overloads(&self, last: Overloads) -> impl Iterator<Item = Overload> {
@@ -112,14 +122,22 @@ impl Names {
     /// Gives `name` a meaning in the present scope, in place of any other.
     pub fn set(&mut self, name: Symbol, binding: Binding) {
         match self.context {
-            Context { is_local: false, space: Some(space), .. } => drop(self.members.insert((space, name), binding)),
+            Context { is_local: false, space: Some(space), .. } => self.set_in(space, name, binding),
             Context { frame, .. } => self.scopes.declare(name, (frame, binding)),
         }
     }
 
     /// Gives `name` a meaning in `space`.
     pub fn set_in(&mut self, space: SpaceId, name: Symbol, binding: Binding) {
+        self.note_member(name);
         self.members.insert((space, name), binding);
+    }
+
+    /// Notes that some space or struct has a member called `name`.
+    pub fn note_member(&mut self, name: Symbol) {
+        if let Some(is_member) = self.is_member.get_mut(name.index()) {
+            *is_member = true;
+        }
     }
 }
 
@@ -211,7 +229,7 @@ impl Parser<'_> {
         match self.names.scopes.get(name) {
             Some((declared_in, binding)) if declared_in == frame && frame > 0 => Some(binding),
             Some((0, binding)) if space.is_none() => Some(binding),
-            None if space.is_none() && self.names.used.is_empty() => None,
+            None if self.names.is_member.get(name.index()) == Some(&false) => None,
             _ => self.look_up_outside(name),
         }
     }

@@ -45,6 +45,9 @@ impl Parser<'_> {
 
     /// The type that two numbers meet in.
     pub(super) fn common_type(&self, left: Ty, right: Ty) -> Option<Ty> {
+        if (left.id, left.flavor, right.flavor) == (right.id, Flavor::Plain, Flavor::Plain) && left.id.is_numeric() {
+            return Some(left.id.into());
+        }
         let shape = common_shape(left.id, right.id).filter(|_| left.id.is_numeric() && right.id.is_numeric())?;
         Some(common_scalar(left, right).shaped(shape))
     }

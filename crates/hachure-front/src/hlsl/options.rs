@@ -10,16 +10,6 @@ pub enum Version {
     V2021,
 }
 
-/// Which binding a resource gets when it has both `[[vk::binding]]` and `register`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum BindingSource {
-    /// The attribute's.
-    #[default]
-    Vulkan,
-    /// The register's.
-    Registers,
-}
-
 /// What a caller says about an HLSL source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options<'a> {
@@ -29,12 +19,4 @@ pub struct Options<'a> {
     pub version: Version,
     /// DXC's `-enable-16bit-types`: `half` and the `min16` types really have 16 bits.
     pub native_16_bit_types: bool,
-    /// Which binding wins.
-    pub bindings: BindingSource,
-}
-
-impl Default for Options<'_> {
-    fn default() -> Self {
-        Self { entry: "main", version: Version::V2021, native_16_bit_types: false, bindings: BindingSource::Vulkan }
-    }
 }

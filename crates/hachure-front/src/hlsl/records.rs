@@ -175,6 +175,7 @@ impl Parser<'_> {
         }
         let member = self.module[id].members.len() as u32 - 1;
         let field = Field { name, ty, member, bits: Some(Bits { offset, width }), annotations, span };
+        self.names.note_member(name);
         self.records[id.index()].push(field, 1);
         Ok(())
     }

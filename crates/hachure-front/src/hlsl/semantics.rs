@@ -169,9 +169,9 @@ impl Parser<'_> {
     fn split_semantic(&mut self, written: Symbol) -> Semantic {
         let text = &self.module[written];
         let (name, digits) = text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-        match digits.parse().ok().map(|index| (name.to_owned(), index)) {
-            Some((name, index)) => Semantic { name: self.module.symbols.intern(&name), index: Some(index) },
-            None => Semantic { name: written, index: None },
+        match (digits.parse().ok(), name.len()) {
+            (None, _) => Semantic { name: written, index: None },
+            (index, length) => Semantic { name: self.module.symbols.intern_prefix(written, length), index },
         }
     }
 
@@ -417,7 +417,7 @@ impl Parser<'_> {
                 self.module.select(is_front, front, back)
             }
         };
-        Ok(self.cast(self.plain(value), wire.ty)?.expr)
+        if self.module.ty(value) == wire.ty.id { Ok(value) } else { Ok(self.cast(self.plain(value), wire.ty)?.expr) }
     }
 
     /// Emits the stores of `value` to an output. Every wire of `side` must have been connected.

@@ -49,7 +49,12 @@ impl Parser<'_> {
         (before_attribute || matches!(next, TokenKind::Identifier | TokenKind::ColonColon)).then_some(modifier)
     }
 
+    #[inline]
     fn modifiers(&mut self, notes: &mut Annotations) -> Result<()> {
+        if matches!(self.word_at(0), Some(Word::Modifier(_))) { self.present_modifiers(notes) } else { Ok(()) }
+    }
+
+    fn present_modifiers(&mut self, notes: &mut Annotations) -> Result<()> {
         while let Some(modifier) = self.modifier() {
             notes.modifiers |= modifier;
             self.advance();
@@ -141,6 +146,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn declared_type(&mut self) -> Result<Option<Ty>> {
         let start = self.position;
         let path = self.path()?;
@@ -152,6 +158,7 @@ impl Parser<'_> {
         Ok(None)
     }
 
+    #[inline(never)]
     fn keyword_type(&mut self, keyword: Keyword) -> Result<Option<Ty>> {
         use Keyword::{Decltype, Enum, Interface, Struct, Typename, Unsigned, Void};
         if !matches!(keyword, Void | Struct | Interface | Enum | Typename | Unsigned | Decltype) {
@@ -176,6 +183,7 @@ impl Parser<'_> {
         Ok(ty)
     }
 
+    #[inline(never)]
     fn object_type(&mut self, object: Object, span: Span) -> Result<Ty> {
         use Argument::{Number, Type as Of};
         let arguments = if self.at(TokenKind::Less) { self.template_arguments()? } else { Default::default() };

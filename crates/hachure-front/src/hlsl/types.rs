@@ -254,6 +254,7 @@ impl Parser<'_> {
     pub(super) fn add_field(&mut self, to: StructId, member: Member, ty: Ty, annotations: Annotations) -> u32 {
         let (number, scalars) = (self.module[to].members.len() as u32, self.scalar_count(ty.id));
         let field = Field { name: member.name, ty, member: number, bits: None, annotations, span: member.span };
+        self.names.note_member(field.name);
         self.records[to.index()].push(field, scalars);
         self.module[to].members.push(member);
         number

@@ -135,11 +135,18 @@ impl Source {
             let flags = variable.qualifiers.flags & Flags::MEMORY;
             module[block].members.iter_mut().for_each(|member| member.qualifiers.flags |= flags);
         }
-        (!module[block].members.is_empty()).then(|| Declared {
-            variable: module.variables.push(variable),
-            shape,
-            contents,
-        })
+        if module[block].members.is_empty() {
+            return None;
+        }
+        if self.form == BufferForm::Members && shape.keeps_members(module[block].members.len()) {
+            // The new declaration takes over the handles of the old, so that code can stay as it is.
+            module.structs.swap(self.block, block);
+            std::mem::swap(&mut variable.ty, &mut module[self.variable].ty);
+            variable.origin = Some(Origin::Repacked(module.variables.push(module[self.variable].clone())));
+            module[self.variable] = variable;
+            return Some(Declared { variable: self.variable, shape: Shape::Same, contents });
+        }
+        Some(Declared { variable: module.variables.push(variable), shape, contents })
     }
 
     fn access(self, module: &Module) -> BufferAccess {

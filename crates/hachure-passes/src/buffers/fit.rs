@@ -30,6 +30,15 @@ pub enum Shape {
     Bytes(Rc<[Placed]>),
 }
 
+impl Shape {
+    /// Whether this is a struct of `count` members, each with the number and the type that it has in the source.
+    pub fn keeps_members(&self, count: usize) -> bool {
+        let has_stayed =
+            |(at, field): (usize, &Field)| matches!(*field, Field::Typed(index, Self::Same) if index as usize == at);
+        matches!(self, Self::Struct(fields) if fields.len() == count && fields.iter().enumerate().all(has_stayed))
+    }
+}
+
 /// Where one member went.
 #[derive(Clone)]
 pub enum Field {

@@ -32,6 +32,10 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     }
     let mut fitter = Fitter::new(target);
     let mut buffers: Vec<_> = sources.iter().map(|it| (it.variable, it.declare(module, target, &mut fitter))).collect();
+    buffers.retain(|(id, declared)| declared.as_ref().is_none_or(|declared| declared.variable != *id));
+    if buffers.is_empty() && !lowers_bytes {
+        return Ok(());
+    }
     buffers.sort_by_key(|&(id, _)| id);
     let mut pass = Repack { buffers, target, lowers_bytes, is_discarded: false, write_backs: Vec::new() };
     module.rewrite(&mut pass)?;

@@ -3,7 +3,7 @@
 //! It follows the scopes as the target's compiler will. Code is only read while some name hides another, and a name
 //! that is changed afterwards is one that nothing else has, so what has been checked stays right.
 
-use std::mem::take;
+use std::{fmt::Write, mem::take};
 
 use hachure_ir::{
     ArraySize, BufferForm, ExprId, ExprKind, Exprs, Flags, FunctionId, FunctionKind, Item, Module, NativeForm, Stmt,
@@ -405,12 +405,18 @@ impl Namer<'_> {
     /// `name_`, `name_2` or a later one: the first that nothing has, or only a local of another function.
     #[cold]
     fn fresh(&mut self, name: Symbol, function: u32) -> Symbol {
-        let stem = self.module[name].trim_end_matches('_').to_owned();
-        let stem = if self.language.is_well_formed(&format!("{stem}_")) { stem } else { format!("x_{stem}") };
+        let mut text = [self.module[name].trim_end_matches('_'), "_"].concat();
+        if !self.language.is_well_formed(&text) {
+            text.insert_str(0, "x_");
+        }
+        let stem = text.len();
         let mut suffix = self.made.suffixes.get(&name).filter(|it| it.1 == function).map_or(0, |it| it.0);
         loop {
             suffix += 1;
-            let text = if suffix == 1 { format!("{stem}_") } else { format!("{stem}_{suffix}") };
+            if suffix > 1 {
+                text.truncate(stem);
+                _ = write!(text, "{suffix}");
+            }
             let is_free = self.module.symbols.get(&text).is_none_or(|known| {
                 function != ALL_FUNCTIONS && self.made.lent.get(&known).is_some_and(|&borrower| borrower < function)
             });

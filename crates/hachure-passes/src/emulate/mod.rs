@@ -29,7 +29,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     lookups::run(lowering)?;
     let support = Support::new(lowering.target, &lowering.options.emulate);
     let module = &mut *lowering.module;
-    if !scan::any_expression(module, |expr| replacement(module, support, expr).is_some()) {
+    if !scan::any_expression(module, |expr| replacement(module, &support, expr).is_some()) {
         return Ok(());
     }
     module.rewrite(&mut Emulator { support, compile: lowering.compile_helpers, helpers: FxHashMap::default() })?;
@@ -86,13 +86,16 @@ struct Row {
     how: How,
 }
 
-#[inline]
-fn replacement(module: &Module, support: Support, expr: ExprId) -> Option<(Site, &'static How)> {
-    let key = support.missing(module, expr)?;
+#[inline(always)]
+fn replacement(module: &Module, support: &Support, expr: ExprId) -> Option<(Site, &'static How)> {
+    look_up(module, support.missing(module, expr)?, support.target, expr)
+}
+
+fn look_up(module: &Module, key: Key, target: Target, expr: ExprId) -> Option<(Site, &'static How)> {
     let mut arguments = Exprs::new();
     module.for_each_operand(module[expr].kind, |operand| arguments.push(operand));
     let first = module.ty(arguments.first().copied().unwrap_or(expr));
-    let site = Site { expr, key, target: support.target, arguments, first, result: module.ty(expr) };
+    let site = Site { expr, key, target, arguments, first, result: module.ty(expr) };
     let row = table::ROWS.iter().find(|row| row.key == key && (row.applies)(&site))?;
     Some((site, &row.how))
 }
@@ -108,7 +111,7 @@ struct Emulator<'a> {
 
 impl Rewrite for Emulator<'_> {
     fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
-        let Some((site, how)) = replacement(editor, self.support, expr) else { return Ok(expr) };
+        let Some((site, how)) = replacement(editor, &self.support, expr) else { return Ok(expr) };
         // A constant may stand where only a constant can, and a call of a helper is none.
         if editor[expr].is_constant()
             && let Some(folded) = editor.fold(expr)

@@ -24,8 +24,8 @@ impl<'a> Support<'a> {
     }
 
     /// What `expr` does, if the target can't do that as it stands.
-    #[inline]
-    pub fn missing(self, module: &Module, expr: ExprId) -> Option<Key> {
+    #[inline(always)]
+    pub fn missing(&self, module: &Module, expr: ExprId) -> Option<Key> {
         let (key, missing) = match module[expr].kind {
             ExprKind::Intrinsic(op, arguments) => (Key::Call(op), self.lacks_function(module, op, arguments)),
             ExprKind::Binary(op, left, _) => (Key::Operator(op), self.lacks_operator(module, op, left)),
@@ -50,19 +50,19 @@ impl<'a> Support<'a> {
     }
 
     /// Whether `built_in` is no variable in the target, but follows from its functions.
-    pub fn computes(self, built_in: BuiltIn) -> bool {
+    pub fn computes(&self, built_in: BuiltIn) -> bool {
         use BuiltIn::*;
         matches!(self.target, Target::Hlsl(model) if model >= ShaderModel::V6_0)
             && (matches!(built_in, SubgroupSize | SubgroupInvocationId)
                 || (SubgroupEqMask..=SubgroupLtMask64).contains(&built_in))
     }
 
-    fn is_before(self, desktop: u16, es: u16) -> bool {
+    fn is_before(&self, desktop: u16, es: u16) -> bool {
         self.dialect.is_some_and(|dialect| !dialect.version.at_least(desktop, es))
     }
 
     #[inline]
-    fn lacks_operator(self, module: &Module, op: BinaryOp, left: ExprId) -> bool {
+    fn lacks_operator(&self, module: &Module, op: BinaryOp, left: ExprId) -> bool {
         use BinaryOp::*;
         match op {
             Remainder => match self.target {
@@ -80,14 +80,14 @@ impl<'a> Support<'a> {
     }
 
     /// Only gathers from 2D textures count, since no others can be replaced.
-    fn lacks_gather(self, module: &Module, call: TextureCall) -> bool {
+    fn lacks_gather(&self, module: &Module, call: TextureCall) -> bool {
         let has_free_offset = call.offset.is_some_and(|it| !module.ty(it).is_numeric() || !module[it].is_constant());
         self.is_before(400, if has_free_offset { 320 } else { 310 })
             && call.sparse_texel.is_none()
             && module.types.as_texture(module.ty(call.texture)).is_some_and(|it| it.dimension == Dimension::D2)
     }
 
-    fn lacks_function(self, module: &Module, op: Op, arguments: ExprList) -> bool {
+    fn lacks_function(&self, module: &Module, op: Op, arguments: ExprList) -> bool {
         if self.forced.contains(&op) {
             return true;
         }

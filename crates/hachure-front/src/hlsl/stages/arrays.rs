@@ -161,7 +161,7 @@ impl Parser<'_> {
             let is_it = |base: ExprId| self.module[base].kind == ExprKind::Variable(array);
             indexed += u32::from(matches!(self.module[expr].kind, ExprKind::Index(base, _) if is_it(base)));
         });
-        indexed == self.uses(function, array).all
+        indexed == self.uses(function)[array.index()].all
     }
 
     fn substitute(&mut self, function: FunctionId, array: VariableId, side: &Side, wire: &Wire) -> Result<()> {

@@ -178,7 +178,7 @@ impl Parser<'_> {
                 let Some((side, wire)) = written else {
                     bail!(self.module[parameter.variable].span, "there are no finished control points to read here");
                 };
-                reads_outputs |= self.uses(function, parameter.variable).all > 0;
+                reads_outputs |= self.uses(function)[parameter.variable.index()].all > 0;
                 self.read_array(function, &parameter, side, wire)?;
             } else {
                 plain.push(parameter);
