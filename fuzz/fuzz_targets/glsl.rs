@@ -1,8 +1,7 @@
 #![no_main]
 
-use hachure::Language;
+use libfuzzer_sys::{Corpus, fuzz_target};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let language = [Language::Glsl, Language::Essl, Language::Vulkan][bytes.len() % 3];
-    _ = hachure_fuzz::translate(bytes, language).map_err(hachure_fuzz::show);
-});
+fuzz_target!(|bytes: &[u8]| -> Corpus { hachure_fuzz::translate(bytes, "input.glsl") });
+
+hachure_fuzz::mutate_with!(include_str!("../words/common.txt"), include_str!("../words/glsl.txt"));
