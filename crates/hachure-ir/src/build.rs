@@ -78,7 +78,7 @@ impl Module {
         if ty.is_of(Scalars::BOOL) {
             precision = None;
         }
-        self.usage.record(kind, ty, &self.expressions);
+        self.usage.record(kind, ty);
         self.expressions.push(Expr { kind, ty, precision, flags: flags | spelling, depth, span: self.span })
     }
 
@@ -91,6 +91,36 @@ impl Module {
             SPELLING
         };
         self.at(span).add_spelled(kind, ty, flags & kept)
+    }
+
+    /// Like [`Self::rebuild`], for a copy that differs only in its operands.
+    pub fn rebuild_with(&mut self, original: ExprId, operands: &[ExprId]) -> ExprId {
+        let kind = self.with_operands(self[original].kind, operands);
+        self.rebuild(original, kind, self.ty(original))
+    }
+
+    /// `kind` with other operands, in the order of [`Self::for_each_operand`].
+    pub fn with_operands(&mut self, kind: ExprKind, operands: &[ExprId]) -> ExprKind {
+        use ExprKind::*;
+        match kind {
+            Literal(_) | Zero | String(_) | Variable(_) => kind,
+            Member(_, index) => Member(operands[0], index),
+            Index(..) => Index(operands[0], operands[1]),
+            Swizzle(_, swizzle) => Swizzle(operands[0], swizzle),
+            Unary(op, _) => Unary(op, operands[0]),
+            Binary(op, ..) => Binary(op, operands[0], operands[1]),
+            Select(..) => Select(operands[0], operands[1], operands[2]),
+            Convert(_) => Convert(operands[0]),
+            Splat(_) => Splat(operands[0]),
+            Diagonal(_) => Diagonal(operands[0]),
+            Resize(_) => Resize(operands[0]),
+            Length(_) => Length(operands[0]),
+            Construct(_) => Construct(self.list(operands)),
+            Call(function, _) => Call(function, self.list(operands)),
+            Intrinsic(op, _) => Intrinsic(op, self.list(operands)),
+            Texture(op, present, _) => Texture(op, present, self.list(operands)),
+            Native(form, name, _) => Native(form, name, self.list(operands)),
+        }
     }
 
     /// Puts operands in the pool.
@@ -196,6 +226,11 @@ impl Module {
             _ if ty.is_vector() => ty.rows().into(),
             _ => 0,
         }
+    }
+
+    /// The type of [part](Self::part) number `index` of a `ty`.
+    pub fn part_type(&self, ty: TypeId, index: u32) -> TypeId {
+        self.members(ty).get(index as usize).map(|member| member.ty).or_else(|| self.types.element(ty)).unwrap_or(ty)
     }
 
     /// Components of a vector or scalar. A swizzle of a swizzle is one swizzle, and one of a scalar is a splat.

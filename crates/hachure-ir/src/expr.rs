@@ -228,10 +228,8 @@ pub enum NativeForm {
     Method,
     /// `first[second]`, which is also a place. The name is empty.
     Subscript,
-    /// `first.name`.
-    Field,
-    /// `name` alone.
-    Word,
+    /// `first.name<T>(rest)`, where `T` is the type of the result.
+    TypedMethod,
 }
 
 /// A run of operands in the module's pool: `module[list]` is the slice.

@@ -46,7 +46,10 @@ pub use numeric::{Scalar, Scalars, Shape};
 pub use qualifiers::{BindingClass, Flags, ImageFormat, Interpolation, MatrixOrder, Precision, Qualifiers, Semantic};
 pub use rewrite::{Editor, Rewrite};
 pub use stage::{DepthPromise, Modes, Primitive, Spacing, Stage, Stages, Switch, Winding};
-pub use stmt::{Arm, AssignStyle, Block, Case, Hint, Loop, LoopKind, Stmt, StmtKind, always_jumps, last_statement};
+pub use stmt::{
+    Arm, AssignStyle, Block, Case, Hint, Loop, LoopKind, Stmt, StmtKind, always_jumps, breaks, continues,
+    last_statement,
+};
 pub use taken::Taken;
 pub use target::{ShaderModel, Target, UnknownTarget, VulkanVersion};
 pub use texture::{

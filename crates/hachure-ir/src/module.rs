@@ -6,7 +6,7 @@ use hachure_source::{Span, Symbol, Symbols};
 
 use crate::{
     Arena, Block, BuiltIn, CommentStore, Comments, Effects, Expr, ExprId, ExprList, Flags, FunctionId, Modes,
-    Qualifiers, Stage, Struct, StructId, TypeId, Types, Usage, VariableId,
+    Qualifiers, Stage, Stmt, StmtKind, Struct, StructId, TypeId, Types, Usage, VariableId, always_jumps,
 };
 
 /// Which way a parameter's value is copied. Copying out happens on return, from left to right.
@@ -287,6 +287,11 @@ impl Module {
         self.expressions[expr].ty
     }
 
+    /// Where the entry point is named in the source, which is blamed for what has no place of its own.
+    pub fn entry_span(&self) -> Span {
+        self.entry.map_or(Span::NONE, |entry| self[entry].span)
+    }
+
     /// The globals, in order.
     pub fn globals(&self) -> impl DoubleEndedIterator<Item = VariableId> + Clone {
         self.items.iter().filter_map(|item| if let Item::Variable(id) = item { Some(*id) } else { None })
@@ -318,6 +323,27 @@ impl Module {
     pub fn prepend_to_entry(&mut self, statements: Block) {
         let Some(entry) = self.entry.filter(|_| !statements.is_empty()) else { return };
         self.functions[entry].body.splice(0..0, statements);
+        self.move_to_end(entry);
+    }
+
+    /// Runs `statements` whenever the entry point returns. It moves to the end, so that they may use any global.
+    pub fn append_to_entry(&mut self, statements: &[Stmt]) {
+        fn before_returns(block: &mut Block, statements: &[Stmt]) {
+            block.iter_mut().for_each(|it| it.kind.for_each_block_mut(|inner| before_returns(inner, statements)));
+            if let Some(at) = block.iter().position(|it| matches!(it.kind, StmtKind::Return(_))) {
+                block.splice(at..at, statements.iter().cloned());
+            }
+        }
+        let Some(entry) = self.entry else { return };
+        let body = &mut self.functions[entry].body;
+        before_returns(body, statements);
+        if !always_jumps(body) {
+            body.extend_from_slice(statements);
+        }
+        self.move_to_end(entry);
+    }
+
+    fn move_to_end(&mut self, entry: FunctionId) {
         if let Some(position) = self.items.iter().rposition(|&item| item == Item::Function(entry))
             && self.items[position + 1..].iter().any(|item| !matches!(item, Item::Comments(_)))
         {

@@ -142,3 +142,10 @@ pub struct Modes {
     /// The text of HLSL's `[RootSignature]`.
     pub root_signature: Option<Symbol>,
 }
+
+impl Modes {
+    /// Whether a workgroup's invocations are grouped so that it has derivatives, as a fragment shader does.
+    pub fn has_derivative_groups(&self) -> bool {
+        self.switches.iter().any(|it| matches!(it, Switch::DerivativeGroupQuads | Switch::DerivativeGroupLinear))
+    }
+}

@@ -198,3 +198,25 @@ pub fn always_jumps(block: &[Stmt]) -> bool {
         kind => kind.is_jump(),
     })
 }
+
+/// Whether a `continue` in `block` belongs to a loop around it.
+pub fn continues(block: &[Stmt]) -> bool {
+    any_outside(block, |kind| matches!(kind, StmtKind::Continue), |kind| matches!(kind, StmtKind::Loop(_)))
+}
+
+/// Whether a `break` in `block` belongs to a loop or switch around it.
+pub fn breaks(block: &[Stmt]) -> bool {
+    let catches = |kind: &_| matches!(kind, StmtKind::Loop(_) | StmtKind::Switch { .. });
+    any_outside(block, |kind| matches!(kind, StmtKind::Break), catches)
+}
+
+/// Whether `test` holds for a statement in `block` that no statement encloses for which `catches` holds.
+fn any_outside(block: &[Stmt], test: fn(&StmtKind) -> bool, catches: fn(&StmtKind) -> bool) -> bool {
+    block.iter().any(|statement| {
+        let mut found = test(&statement.kind);
+        if !catches(&statement.kind) {
+            statement.kind.for_each_block(|inner| found = found || any_outside(inner, test, catches));
+        }
+        found
+    })
+}

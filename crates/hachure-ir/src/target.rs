@@ -51,6 +51,24 @@ impl Target {
         Diagnostic::error(span, format!("`{self}` can't express {what}")).with_note(format!("the target `{able}` can"))
     }
 
+    /// Whether it is HLSL.
+    #[inline]
+    pub const fn is_hlsl(self) -> bool {
+        matches!(self, Self::Hlsl(_))
+    }
+
+    /// Whether naga writes it.
+    #[inline]
+    pub const fn is_naga(self) -> bool {
+        matches!(self, Self::Wgsl | Self::Msl)
+    }
+
+    /// Whether it is a version of OpenGL's GLSL before `desktop`, or of ESSL before `es`.
+    #[inline]
+    pub fn is_glsl_before(self, desktop: u16, es: u16) -> bool {
+        matches!(self, Self::Glsl(version) if !version.at_least(desktop, es))
+    }
+
     /// The variety of GLSL, if it is one. SPIR-V can say what Vulkan's can.
     pub const fn dialect(self) -> Option<Dialect> {
         match self {

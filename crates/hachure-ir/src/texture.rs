@@ -3,7 +3,7 @@
 use hachure_source::WordTable;
 
 use crate::{
-    Api, Availability, ExprId, ExprKind, Exprs, Extension::*, Module, Scalar, Stage, TypeId, qualifiers::word_enum,
+    Api, Availability, ExprId, ExprKind, Exprs, Extension::*, Module, Op, Scalar, Stage, TypeId, qualifiers::word_enum,
 };
 
 word_enum! {
@@ -89,6 +89,18 @@ impl TextureType {
 word_enum! {
     /// A read-modify-write of a texel, which yields the old value.
     AtomicOp { Add "Add" Min "Min" Max "Max" And "And" Or "Or" Xor "Xor" Exchange "Exchange" CompareExchange "CompSwap" }
+}
+
+impl AtomicOp {
+    /// What the atomic function `op` does to memory.
+    pub fn of(op: Op) -> Self {
+        Self::ALL[op as usize - Op::AtomicAdd as usize]
+    }
+
+    /// The function that does this to memory.
+    pub fn on_memory(self) -> Op {
+        Op::ALL[Op::AtomicAdd as usize + self as usize]
+    }
 }
 
 /// An operation on a texture or image.

@@ -3,7 +3,9 @@
 use hachure_source::{Span, Symbol};
 use rustc_hash::FxHashMap;
 
-use crate::{Comments, ExprId, FunctionId, Module, Qualifiers, Scalar, Shape, StructId, TextureType, TypeId};
+use crate::{
+    Comments, ExprId, Flags, FunctionId, Module, Qualifiers, Scalar, Shape, StructId, TextureType, TypeId, VariableId,
+};
 
 /// The length of an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -162,6 +164,24 @@ impl Types {
             id = element;
         }
         id
+    }
+
+    /// The struct or block that `id` is, or is an array of.
+    #[inline]
+    pub fn innermost_struct(&self, id: TypeId) -> Option<StructId> {
+        self.as_struct(self.innermost(id))
+    }
+
+    /// The texture or image type that `id` is, or is an array of.
+    #[inline]
+    pub fn innermost_texture(&self, id: TypeId) -> Option<TextureType> {
+        self.as_texture(self.innermost(id))
+    }
+
+    /// What [`Self::innermost`] stands for.
+    #[inline]
+    pub fn innermost_type(&self, id: TypeId) -> Type {
+        self.get(self.innermost(id))
     }
 
     /// The array dimensions of `id`, outermost first.
@@ -332,6 +352,18 @@ impl Module {
             Type::Struct(id) | Type::BufferReference(id) => &self.structs[id].members,
             _ => &[],
         }
+    }
+
+    /// The block that the variable `id` is, or is an array of.
+    #[inline]
+    pub fn block_of(&self, id: VariableId) -> Option<StructId> {
+        self.types.innermost_struct(self[id].ty).filter(|&block| self[block].is_block())
+    }
+
+    /// Whether the buffer `id` is declared `readonly`, as a whole or in each member.
+    pub fn is_read_only(&self, id: VariableId) -> bool {
+        let members = self.members(self.types.innermost(self[id].ty));
+        self[id].is(Flags::READ_ONLY) || members.iter().all(|it| it.qualifiers.flags.contains(Flags::READ_ONLY))
     }
 
     /// Whether `test` holds for `ty` or for any element or member inside it. References are not followed.

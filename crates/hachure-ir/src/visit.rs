@@ -57,6 +57,14 @@ impl Module {
         }
     }
 
+    /// A copy of the direct operands of an expression, to hold while the module changes.
+    #[inline]
+    pub fn operands_of(&self, kind: ExprKind) -> Exprs {
+        let mut operands = Exprs::new();
+        self.for_each_operand(kind, |operand| operands.push(operand));
+        operands
+    }
+
     /// Calls `visit` on `expr` and everything inside it, each before its operands.
     pub fn walk(&self, expr: ExprId, visit: &mut impl FnMut(ExprId)) {
         visit(expr);
@@ -135,13 +143,8 @@ impl Module {
             (a @ (Literal(_) | String(_) | Variable(_)), b) => a == b,
             (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
         };
-        let operands = |expr: ExprId| {
-            let mut operands = Exprs::new();
-            self.for_each_operand(self[expr].kind, |operand| operands.push(operand));
-            operands
-        };
         same_node && self.ty(left) == self.ty(right) && {
-            let (left, right) = (operands(left), operands(right));
+            let (left, right) = (self.operands_of(self[left].kind), self.operands_of(self[right].kind));
             left.len() == right.len() && left.iter().zip(&right).all(|(&a, &b)| self.same(a, b))
         }
     }

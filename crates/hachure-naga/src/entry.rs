@@ -132,7 +132,7 @@ impl Body<'_, '_> {
         if ty.is_scalar() || ty.is_vector() {
             return leaves.next().ok_or_else(|| self.lacks("this input"));
         }
-        let parts = (0..self.source.part_count(ty)).map(|at| self.assemble(self.part_type(ty, at), leaves));
+        let parts = (0..self.source.part_count(ty)).map(|at| self.assemble(self.source.part_type(ty, at), leaves));
         let components = parts.collect::<Result<_>>()?;
         self.compose(ty, components)
     }
@@ -185,7 +185,7 @@ impl Body<'_, '_> {
             return Ok(());
         }
         for at in 0..self.source.part_count(ty) {
-            let (mut qualifiers, inside) = (qualifiers, self.part_type(ty, at));
+            let (mut qualifiers, inside) = (qualifiers, self.source.part_type(ty, at));
             let name = match self.source.members(ty).get(at as usize) {
                 Some(member) => {
                     *next = member.qualifiers.location.unwrap_or(*next);

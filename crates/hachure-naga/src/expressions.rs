@@ -11,12 +11,19 @@ use crate::{Home, function::Body, types};
 /// naga's writers and browsers' parsers recurse, so a deep expression is cut into named parts of so many levels.
 const MOST_NESTED: u16 = 24;
 
+/// What becomes of the value of a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ResultIs {
+    Used,
+    Dropped,
+}
+
 /// An evaluated expression, with its type.
 pub(crate) type Typed = (Handle<Expression>, TypeId);
 
 impl Body<'_, '_> {
     pub(crate) fn value(&mut self, expr: ExprId) -> Result<Handle<Expression>> {
-        self.evaluate_for(expr, true)?.ok_or_else(|| self.lacks("the use of this value"))
+        self.evaluate_for(expr, ResultIs::Used)?.ok_or_else(|| self.lacks("the use of this value"))
     }
 
     pub(crate) fn typed(&mut self, expr: ExprId) -> Result<Typed> {
@@ -24,15 +31,15 @@ impl Body<'_, '_> {
     }
 
     /// Evaluates an expression, which has no value if it is a call for effects.
-    pub(crate) fn evaluate_for(&mut self, expr: ExprId, is_used: bool) -> Result<Option<Handle<Expression>>> {
+    pub(crate) fn evaluate_for(&mut self, expr: ExprId, result: ResultIs) -> Result<Option<Handle<Expression>>> {
         let node = &self.source[expr];
         let outer = std::mem::replace(&mut self.span, node.span);
         node.ty.scalar().map_or(Ok(()), |scalar| self.converter.check_scalar(scalar, node.span))?;
         let value = match (self.as_constant(expr)?, node.kind) {
             (Some(constant), _) => Some(constant),
             (_, ExprKind::Call(function, arguments)) => self.call(function, arguments)?,
-            (_, ExprKind::Intrinsic(op, arguments)) => self.intrinsic(op, arguments, node.ty, is_used)?,
-            (_, ExprKind::Texture(..)) => self.texture(expr, is_used)?,
+            (_, ExprKind::Intrinsic(op, arguments)) => self.intrinsic(op, arguments, node.ty, result)?,
+            (_, ExprKind::Texture(..)) => self.texture(expr, result)?,
             _ => Some(self.operation(expr)?),
         };
         if let Some(value) = value.filter(|_| node.depth % MOST_NESTED == MOST_NESTED - 1) {
@@ -354,7 +361,7 @@ impl Body<'_, '_> {
         let mut parts = Vec::new();
         for at in 0..self.copied_parts(ty)? {
             let (left, right) = (self.part(left, at), self.part(right, at));
-            parts.push(self.equal(left, right, self.part_type(ty, at))?);
+            parts.push(self.equal(left, right, self.source.part_type(ty, at))?);
         }
         self.reduce(BinaryOperator::LogicalAnd, &parts).map_or_else(|| self.number(1, TypeId::BOOL), Ok)
     }

@@ -1,8 +1,8 @@
 //! Variables at module scope, and what has to be known about all variables before any is declared.
 
 use hachure_ir::{
-    ExprId, ExprKind, Flags, FunctionId, Module, Stage, StmtKind, Storage, Target, TextureOp, Type, Variable,
-    VariableId, for_each_statement, intrinsic::Traits,
+    ExprId, ExprKind, Flags, FunctionId, Module, Stage, StmtKind, Storage, Target, TextureOp, Type, VariableId,
+    for_each_statement, intrinsic::Traits,
 };
 use hachure_source::Result;
 use naga::{AddressSpace, Handle, MemoryDecorations, ResourceBinding, StorageAccess, TypeInner};
@@ -114,7 +114,8 @@ impl Converter<'_> {
                 Storage::Shared => AddressSpace::Private,
                 Storage::Uniform | Storage::PushConstant if source.is_opaque(variable.ty) => AddressSpace::Handle,
                 Storage::Uniform | Storage::PushConstant => AddressSpace::Uniform,
-                Storage::Buffer => AddressSpace::Storage { access: self.access(variable) },
+                Storage::Buffer if source.is_read_only(id) => AddressSpace::Storage { access: StorageAccess::LOAD },
+                Storage::Buffer => AddressSpace::Storage { access: StorageAccess::LOAD | StorageAccess::STORE },
                 _ => return Err(self.lacks(variable.span, "a variable of the ray-tracing or mesh pipeline")),
             };
             match self.global(id, space) {
@@ -136,13 +137,6 @@ impl Converter<'_> {
             self.homes[id.index()] = Home::Constant(self.out.constants.append(constant, crate::span(variable.span)));
         }
         Ok(())
-    }
-
-    fn access(&self, variable: &Variable) -> StorageAccess {
-        let members = self.source.members(self.source.types.innermost(variable.ty));
-        let is_read_only =
-            variable.is(Flags::READ_ONLY) || members.iter().all(|it| it.qualifiers.flags.contains(Flags::READ_ONLY));
-        if is_read_only { StorageAccess::LOAD } else { StorageAccess::LOAD | StorageAccess::STORE }
     }
 
     fn global(&mut self, id: VariableId, space: AddressSpace) -> Result<Handle<naga::GlobalVariable>> {

@@ -7,11 +7,11 @@ use naga::{
     Expression, GatherMode, Handle, MathFunction, RelationalFunction, Statement, SubgroupOperation,
 };
 
-use crate::{expressions::Typed, function::Body, types};
+use crate::{expressions::ResultIs, expressions::Typed, function::Body, types};
 
 macro_rules! table {
     ($name:ident -> $target:ident: $($same:ident)*; $($op:ident $other:ident),*) => {
-        const fn $name(op: Op) -> Option<$target> {
+        pub(crate) const fn $name(op: Op) -> Option<$target> {
             match op {
                 $(Op::$same => Some($target::$same),)*
                 $(Op::$op => Some($target::$other),)*
@@ -97,10 +97,10 @@ impl Body<'_, '_> {
         op: Op,
         list: ExprList,
         ty: TypeId,
-        is_used: bool,
+        result: ResultIs,
     ) -> Result<Option<Handle<Expression>>> {
         if op.is(Traits::ATOMIC) {
-            return self.atomic(op, list, ty, is_used);
+            return self.atomic(op, list, ty, result);
         }
         if let Some(mut barrier) = barrier(op) {
             if matches!(op, Op::MemoryBarrier | Op::GroupMemoryBarrier)
@@ -273,7 +273,7 @@ impl Body<'_, '_> {
         }
     }
 
-    fn atomic(&mut self, op: Op, list: ExprList, ty: TypeId, is_used: bool) -> Result<Option<Handle<Expression>>> {
+    fn atomic(&mut self, op: Op, list: ExprList, ty: TypeId, result: ResultIs) -> Result<Option<Handle<Expression>>> {
         let arguments = &self.source[list];
         let (pointer, value) =
             (self.writable_place(arguments[0])?.pointer, self.value(arguments[arguments.len() - 1])?);
@@ -283,8 +283,9 @@ impl Body<'_, '_> {
         }
         let fun = atomic_function(op).unwrap_or(AtomicFunction::Exchange { compare: None });
         // naga has 64-bit minima and maxima more widely without a result.
-        let has_result =
-            is_used || !matches!(op, Op::AtomicMin | Op::AtomicMax) || ty.scalar().is_some_and(|it| it.bits() < 64);
+        let has_result = result == ResultIs::Used
+            || !matches!(op, Op::AtomicMin | Op::AtomicMax)
+            || ty.scalar().is_some_and(|it| it.bits() < 64);
         let ty = self.ty(ty)?;
         let result = has_result.then(|| self.add(Expression::AtomicResult { ty, comparison: false }));
         self.push(Statement::Atomic { pointer, fun, value, result });

@@ -53,7 +53,7 @@ pub fn convert(module: &Module, target: Target) -> Result<Converted> {
     };
     converter.globals()?;
     converter.all_functions()?;
-    let entry = module.entry.map_or(Span::NONE, |entry| module[entry].span);
+    let entry = module.entry_span();
     let info =
         Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&converter.out).map_err(|fault| {
             let place = fault.spans().filter_map(|(span, _)| span.to_range()).last();

@@ -28,11 +28,6 @@ impl Body<'_, '_> {
         self.add(Expression::AccessIndex { base, index })
     }
 
-    pub(crate) fn part_type(&self, ty: TypeId, index: u32) -> TypeId {
-        let member = self.source.members(ty).get(index as usize).map(|member| member.ty);
-        member.or_else(|| self.source.types.element(ty)).unwrap_or(ty)
-    }
-
     /// An element of `base`, which is a `ty` or points to one. A constant index beyond the end takes the last.
     pub(crate) fn element(
         &mut self,
@@ -40,8 +35,7 @@ impl Body<'_, '_> {
         ty: TypeId,
         index: ExprId,
     ) -> Result<Handle<Expression>> {
-        if let Some(constant) = self.source[index].is_constant().then(|| self.source.evaluate_integer(index)).flatten()
-        {
+        if let Some(constant) = self.source.constant_integer(index) {
             let last = self.source.part_count(ty).checked_sub(1).unwrap_or(i32::MAX as u32);
             return Ok(self.part(base, constant.clamp(0, last.into()) as u32));
         }
@@ -126,7 +120,11 @@ impl Body<'_, '_> {
         let mut components = Vec::new();
         for at in 0..self.copied_parts(ty)? {
             let pointer = self.part(pointer, at);
-            components.push(self.load(pointer, self.part_type(ty, at), &self.atomics_of_part(ty, atomics, at))?);
+            components.push(self.load(
+                pointer,
+                self.source.part_type(ty, at),
+                &self.atomics_of_part(ty, atomics, at),
+            )?);
         }
         self.compose(ty, components)
     }
@@ -161,7 +159,7 @@ impl Body<'_, '_> {
         }
         (0..self.copied_parts(ty)?).try_for_each(|at| {
             let (pointer, value) = (self.part(pointer, at), self.part(value, at));
-            self.save(pointer, value, self.part_type(ty, at), &self.atomics_of_part(ty, atomics, at))
+            self.save(pointer, value, self.source.part_type(ty, at), &self.atomics_of_part(ty, atomics, at))
         })
     }
 

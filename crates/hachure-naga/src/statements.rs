@@ -7,7 +7,7 @@ use hachure_ir::{
 use hachure_source::Result;
 use naga::{BinaryOperator, Expression, Handle, Statement, SwitchCase, SwitchValue};
 
-use crate::function::Body;
+use crate::{expressions::ResultIs, function::Body};
 
 /// naga nests each `else if` in the one before, so a longer chain than this is written with a flag.
 const MOST_NESTED_ARMS: usize = 16;
@@ -32,7 +32,7 @@ impl Body<'_, '_> {
                 let (value, place) = (self.value(*value)?, self.writable_place(*target)?);
                 self.write(place, value)?;
             }
-            StmtKind::Evaluate(call) => _ = self.evaluate_for(*call, false)?,
+            StmtKind::Evaluate(call) => _ = self.evaluate_for(*call, ResultIs::Dropped)?,
             StmtKind::Scope(block) => self.statements(block)?,
             StmtKind::If { arms, otherwise, .. } if arms.len() > MOST_NESTED_ARMS => {
                 self.long_chain(arms, otherwise)?

@@ -1,16 +1,16 @@
 //! Textures and images.
 
 use hachure_ir::{
-    AtomicOp, Dimension, ExprId, ExprKind, Flags, ImageFormat, Op, Scalar, Stage, TextureCall, TextureClass, TextureOp,
+    Dimension, ExprId, ExprKind, Flags, ImageFormat, Op, Scalar, Stage, TextureCall, TextureClass, TextureOp,
     TextureType, TypeId, VariableId, fold::Value,
 };
 use hachure_source::Result;
 use naga::{
-    AtomicFunction, Expression, Handle, ImageClass, ImageDimension, ImageQuery, MathFunction, SampleLevel, Statement,
-    StorageAccess, StorageFormat, SwizzleComponent, TypeInner,
+    Expression, Handle, ImageClass, ImageDimension, ImageQuery, MathFunction, SampleLevel, Statement, StorageAccess,
+    StorageFormat, SwizzleComponent, TypeInner,
 };
 
-use crate::{Converter, function::Body, types};
+use crate::{Converter, expressions::ResultIs, function::Body, intrinsics::atomic_function, types};
 
 /// In the order of [`ImageFormat::ALL`].
 #[rustfmt::skip]
@@ -78,7 +78,7 @@ struct Site {
 }
 
 impl Body<'_, '_> {
-    pub(crate) fn texture(&mut self, expr: ExprId, is_used: bool) -> Result<Option<Handle<Expression>>> {
+    pub(crate) fn texture(&mut self, expr: ExprId, result: ResultIs) -> Result<Option<Handle<Expression>>> {
         let source = self.source;
         let call = source.texture_call(expr).ok_or_else(|| self.lacks("this"))?;
         let (image, sampler) = match source[call.texture].kind {
@@ -104,17 +104,14 @@ impl Body<'_, '_> {
                 return Ok(None);
             }
             (TextureOp::Atomic(op), _, Some(value)) => {
-                let fun = match op {
-                    AtomicOp::Add => AtomicFunction::Add,
-                    AtomicOp::Min => AtomicFunction::Min,
-                    AtomicOp::Max => AtomicFunction::Max,
-                    AtomicOp::And => AtomicFunction::And,
-                    AtomicOp::Or => AtomicFunction::InclusiveOr,
-                    AtomicOp::Xor => AtomicFunction::ExclusiveOr,
-                    _ => return Err(self.lacks("an atomic exchange on an image")),
-                };
+                let fun =
+                    atomic_function(op.on_memory()).ok_or_else(|| self.lacks("an atomic exchange on an image"))?;
                 self.push(Statement::ImageAtomic { image, coordinate, array_index, fun, value });
-                return if is_used { Err(self.lacks("the result of an atomic on an image")) } else { Ok(None) };
+                return if result == ResultIs::Used {
+                    Err(self.lacks("the result of an atomic on an image"))
+                } else {
+                    Ok(None)
+                };
             }
             _ => {
                 let sample = call.sample.map(|sample| self.value(sample)).transpose()?;

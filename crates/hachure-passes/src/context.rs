@@ -5,12 +5,11 @@ use hachure_source::{Diagnostic, Result, Span};
 
 use crate::Options;
 
-/// Compiles GLSL 460 functions, written without preprocessor directives, into a module.
+/// Compiles one GLSL 460 function, written without preprocessor directives, into a module.
 ///
-/// The new functions come back in order, as [`FunctionKind::Generated`](hachure_ir::FunctionKind), not yet listed among
-/// the items, with [`Module::span`] on every node. They can call each other and the functions given. The library
-/// supplies the GLSL front end here, so that passes need not know it.
-pub type HelperCompiler = fn(&mut Module, &str, &[FunctionId]) -> Result<Vec<FunctionId>>;
+/// It comes back as [`FunctionKind::Generated`](hachure_ir::FunctionKind), not yet listed among the items, with
+/// [`Module::span`] on every node. The library supplies the GLSL front end here, so that passes need not know it.
+pub type HelperCompiler = fn(&mut Module, &str) -> Result<FunctionId>;
 
 /// One lowering of a module for a target.
 pub struct Lowering<'a> {
@@ -21,7 +20,7 @@ pub struct Lowering<'a> {
     /// What the host asked for.
     pub options: &'a Options,
     /// Compiles replacements that are written as shader source.
-    pub compile_helpers: HelperCompiler,
+    pub compile_helper: HelperCompiler,
     /// What the user should know about a result that is right all the same.
     pub warnings: &'a mut Vec<Diagnostic>,
 }

@@ -1,20 +1,22 @@
 //! Lowering: each thing that a target lacks is one named pass, and one function for each family of targets orders them.
 
-pub mod buffers;
+mod buffers;
 pub mod cleanup;
 mod context;
-pub mod downlevel;
+mod downlevel;
 pub mod emulate;
 pub mod glsl;
 pub mod hlsl;
-pub mod host;
-pub mod interface;
+mod host;
+mod interface;
 pub mod naga;
 mod options;
-pub mod resources;
+mod resources;
 mod retype;
 mod scan;
 pub mod spirv;
+mod statements;
+mod texture;
 
 pub use context::{HelperCompiler, Lowering};
 pub use options::{Bindings, DepthRange, Identifiers, Options, ResourceKind, Slot};

@@ -28,7 +28,7 @@ pub(crate) struct Parsed {
 impl Parsed {
     /// `register` wins in HLSL, and `[[vk::binding]]` everywhere else.
     pub(crate) fn into_module_for(mut self, target: Target) -> Module {
-        if !matches!(target, Target::Hlsl(_)) {
+        if !target.is_hlsl() {
             self.vulkan_bindings.apply(&mut self.module);
         }
         self.module

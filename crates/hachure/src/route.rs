@@ -27,8 +27,8 @@ pub(crate) fn lower(
     options: &Options,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<()> {
-    let compile_helpers = hachure_front::glsl::compile_helpers;
-    let lowering = &mut Lowering { module, target, options, compile_helpers, warnings };
+    let compile_helper = hachure_front::glsl::compile_helper;
+    let lowering = &mut Lowering { module, target, options, compile_helper, warnings };
     match target {
         Target::Glsl(_) | Target::Vulkan if cfg!(feature = "glsl-out") => hachure_passes::glsl::lower(lowering),
         Target::Hlsl(_) if cfg!(feature = "hlsl-out") => hachure_passes::hlsl::lower(lowering),

@@ -14,6 +14,8 @@ use hachure_source::Result;
 
 use self::names::Names;
 
+pub use self::names::is_rust_keyword;
+
 /// A language that hosts are written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HostLanguage {

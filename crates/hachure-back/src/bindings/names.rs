@@ -4,11 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::HostLanguage;
 
-/// Keywords, and the names that the generated code itself relies on.
-const RUST: &str = "_ Self abstract as async await become box break bytemuck const continue core crate do dyn else enum \
-    extern f32 f64 false final fn for gen i16 i32 i64 i8 if impl in let loop macro match mod move mut override priv pub \
-    ref return self static struct super trait true try type typeof u16 u32 u64 u8 unsafe unsized use usize virtual \
-    where while yield";
+const RUST_KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum extern \
+    false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct \
+    super trait true try type typeof unsafe unsized use virtual where while yield";
+
+/// The names that the generated Rust itself relies on.
+const RUST_NEEDS: &str = "bytemuck core f32 f64 i16 i32 i64 i8 u16 u32 u64 u8 usize";
 
 /// The keywords of C and C++, and the macros that usual headers and compilers define.
 const C: &str = "NULL alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char class co_await \
@@ -18,6 +19,11 @@ const C: &str = "NULL alignas alignof and and_eq asm assert auto bitand bitor bo
     reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast std struct switch \
     template this thread_local throw true try typedef typeid typename typeof union unix unsigned using virtual void \
     volatile while xor xor_eq";
+
+/// Whether `name` is one of Rust's keywords.
+pub fn is_rust_keyword(name: &str) -> bool {
+    RUST_KEYWORDS.split(' ').any(|word| word == name)
+}
 
 /// The names of one scope.
 pub(super) struct Names {
@@ -52,7 +58,7 @@ impl Names {
         let mut name = name.replace('$', "").replace(|it: char| !it.is_ascii_alphanumeric(), "_");
         let is_among = |words: &str| words.split(' ').any(|word| word == name);
         let is_reserved = match self.language {
-            HostLanguage::Rust => is_among(RUST),
+            HostLanguage::Rust => is_rust_keyword(&name) || is_among(RUST_NEEDS),
             HostLanguage::C => is_among(C) || name.ends_with("_t"),
         };
         if is_reserved {

@@ -89,7 +89,7 @@ impl Glsl<'_> {
         }
         self.span = variable.span;
         let innermost = module.types.innermost(variable.ty);
-        if let Some(block) = module.types.as_struct(innermost).filter(|&it| module[it].is_block()) {
+        if let Some(block) = module.block_of(id) {
             return self.block(variable, &module[block]);
         }
         let qualifiers = &variable.qualifiers;

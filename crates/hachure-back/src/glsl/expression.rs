@@ -1,8 +1,8 @@
 //! The expressions that GLSL writes in its own way.
 
 use hachure_ir::{
-    Availability, BinaryOp, ExprFlags, ExprId, ExprKind, Extension, FunctionKind, Op, Scalar, Stage, Storage, Switch,
-    Type, TypeId, UnaryOp, intrinsic::Traits,
+    Availability, BinaryOp, ExprFlags, ExprId, ExprKind, Extension, FunctionKind, Op, Scalar, Stage, Storage, Type,
+    TypeId, UnaryOp, intrinsic::Traits,
 };
 use smallvec::SmallVec;
 
@@ -265,9 +265,8 @@ impl Glsl<'_> {
     /// Whether the stage has a function. A derivative group gives a workgroup those of a fragment shader.
     #[inline]
     pub(super) fn runs_here(&self, availability: &Availability) -> bool {
-        let is_group = |it: &Switch| matches!(it, Switch::DerivativeGroupQuads | Switch::DerivativeGroupLinear);
         availability.stages.has(self.module.stage)
-            || availability.stages.has(Stage::Fragment) && self.module.modes.switches.iter().any(is_group)
+            || availability.stages.has(Stage::Fragment) && self.module.modes.has_derivative_groups()
     }
 
     #[cold]

@@ -82,10 +82,7 @@ impl Glsl<'_> {
         };
         self.push(word);
         if variable.is(Flags::MEMORY)
-            && module
-                .types
-                .as_texture(module.types.innermost(variable.ty))
-                .is_none_or(|it| it.class == TextureClass::Storage)
+            && module.types.innermost_texture(variable.ty).is_none_or(|it| it.class == TextureClass::Storage)
         {
             self.memory_qualifiers(variable.qualifiers.flags);
         }

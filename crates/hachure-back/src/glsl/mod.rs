@@ -42,7 +42,7 @@ pub fn print(module: &Module, target: Target, options: &PrintOptions) -> Result<
         defaults: Defaults::choose(module, dialect),
         defined_references: Vec::new(),
         early_references: Vec::new(),
-        span: module.entry.map_or(Span::NONE, |entry| module[entry].span),
+        span: module.entry_span(),
     };
     if files == FileNames::Quoted && options.lines.is_some() {
         printer.extensions.insert(Extension::GOOGLE_cpp_style_line_directive);

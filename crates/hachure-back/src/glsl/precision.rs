@@ -36,8 +36,7 @@ impl Defaults {
                 Item::Struct(id) => module[id].members.as_slice(),
                 Item::Variable(id) => {
                     variable(id);
-                    let block = module.types.as_struct(module.types.innermost(module[id].ty));
-                    block.filter(|&it| module[it].is_block()).map_or(&[][..], |it| &module[it].members)
+                    module.block_of(id).map_or(&[][..], |it| &module[it].members)
                 }
                 Item::Function(id) => {
                     module[id].parameters.iter().copied().for_each(&mut variable);
@@ -93,7 +92,7 @@ impl Glsl<'_> {
         if !has_precision(self.dialect) {
             return;
         }
-        let default = match self.module.types.get(self.module.types.innermost(ty)) {
+        let default = match self.module.types.innermost_type(ty) {
             Type::Numeric(Scalar::F32, _) => Some(self.defaults.float),
             Type::Numeric(Scalar::I32 | Scalar::U32, _) => Some(self.defaults.int),
             Type::Texture(it) if self.is_es() => {

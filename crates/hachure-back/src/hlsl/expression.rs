@@ -1,8 +1,7 @@
 //! The expressions that HLSL spells in its own way.
 
 use hachure_ir::{
-    BinaryOp, ExprFlags, ExprId, ExprKind, Flags, Letters, Literal, NativeForm, Op, Scalar, Scalars, StructKind,
-    Target, TypeId,
+    BinaryOp, ExprFlags, ExprId, ExprKind, Flags, Letters, Literal, Op, Scalar, Scalars, StructKind, Target, TypeId,
 };
 use hachure_source::Span;
 
@@ -46,14 +45,6 @@ impl Hlsl<'_> {
             }
 
             ExprKind::Intrinsic(op, arguments) => self.intrinsic(expr, op, &module[arguments], context),
-            ExprKind::Native(NativeForm::Method, name, arguments) if module[name].ends_with("<>") => {
-                self.expression(module[arguments][0], Precedence::Postfix);
-                self.push(".");
-                self.push(module[name].trim_end_matches('>'));
-                self.type_name(node.ty);
-                self.dimensions(node.ty, None);
-                self.call(">", &module[arguments][1..]);
-            }
             ExprKind::Diagonal(value) => self.diagonal(node.ty, value, context),
             ExprKind::Construct(_) | ExprKind::Length(_) | ExprKind::Texture(..) => {
                 self.refuse(node.span, "this expression here");

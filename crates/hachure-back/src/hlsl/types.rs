@@ -7,21 +7,6 @@ use hachure_ir::{
 
 use super::Hlsl;
 
-const SCALARS: [&str; Scalar::ALL.len()] = [
-    "bool",
-    "int8_t",
-    "uint8_t",
-    "int16_t",
-    "uint16_t",
-    "int",
-    "uint",
-    "int64_t",
-    "uint64_t",
-    "float16_t",
-    "float",
-    "double",
-];
-
 impl Hlsl<'_> {
     /// Writes the name of a type without its array dimensions. Some `flags` of a resource are part of that name.
     #[inline]
@@ -50,7 +35,7 @@ impl Hlsl<'_> {
             Type::AccelerationStructure => self.push("RaytracingAccelerationStructure"),
             Type::RayQuery => self.push("RayQuery<RAY_FLAG_NONE>"),
             Type::AtomicCounter | Type::BufferReference(_) | Type::Subroutine(_) | Type::String => {
-                let span = module.entry.map_or(module.span, |entry| module[entry].span);
+                let span = module.entry_span();
                 self.refuse(span, &format!("the type `{}`", module.describe(ty)));
             }
         }
@@ -58,7 +43,8 @@ impl Hlsl<'_> {
 
     #[inline]
     fn numeric(&mut self, scalar: Scalar, shape: Shape) {
-        self.push(SCALARS[scalar as usize]);
+        // The two languages name their scalars alike.
+        self.push(scalar.glsl_name());
         let digit = |number: u8| char::from((b'0' + number) & 0x7F);
         match shape {
             Shape::Scalar => {}

@@ -80,7 +80,7 @@ impl Writer<'_> {
 
     fn passing(&self, parameter: VariableId) -> Passing {
         let (module, variable) = (self.module, &self.module[parameter]);
-        match module.types.get(module.types.innermost(variable.ty)) {
+        match module.types.innermost_type(variable.ty) {
             Type::RayQuery => Passing::Handle(StorageClass::Private),
             _ if module.is_opaque(variable.ty) => Passing::Handle(StorageClass::UniformConstant),
             _ if variable.is_copied_out() => Passing::Temporary,
@@ -110,7 +110,7 @@ impl Writer<'_> {
             parameters.push(pointer);
             self.bindings[parameter.index()] = root.map_or(Binding::Value(pointer), Binding::Place);
             self.name_private(pointer, variable.name);
-            match module.types.get(module.types.innermost(variable.ty)) {
+            match module.types.innermost_type(variable.ty) {
                 Type::BufferReference(_) if root.is_none() => self.out.decorate(pointer, Decoration::Aliased, &[]),
                 _ => self.decorate_variable(pointer, variable),
             }
@@ -174,7 +174,7 @@ impl Writer<'_> {
     /// A new variable that holds no variable of the source.
     pub(super) fn scratch(&mut self, ty: TypeId) -> Place {
         let place = self.temporary(ty);
-        if matches!(self.module.types.get(self.module.types.innermost(ty)), Type::BufferReference(_)) {
+        if matches!(self.module.types.innermost_type(ty), Type::BufferReference(_)) {
             self.out.decorate(place.root.pointer, Decoration::AliasedPointer, &[]);
         }
         place
@@ -183,7 +183,7 @@ impl Writer<'_> {
     pub(super) fn declare_local(&mut self, id: VariableId) -> Id {
         let (module, variable) = (self.module, &self.module[id]);
         if module.is_opaque(variable.ty) {
-            return match module.types.get(module.types.innermost(variable.ty)) {
+            return match module.types.innermost_type(variable.ty) {
                 // A query is private, so that a function can take it whether it is a local or a global.
                 Type::RayQuery => self.declare_global(id).pointer,
                 _ => self.needs_direct3d("a local variable that holds a resource"),

@@ -36,7 +36,7 @@ impl Writer<'_> {
     /// Where a global lives, and in what form.
     fn storage_of(&self, variable: &Variable) -> (StorageClass, Form) {
         let module = self.module;
-        let innermost = module.types.get(module.types.innermost(variable.ty));
+        let innermost = module.types.innermost_type(variable.ty);
         let rules = if let Type::Struct(id) = innermost { module.block_rules(id) } else { Rules::new(Packing::Std140) };
         let class = match (variable.storage, innermost) {
             (Storage::Uniform, Type::Struct(_)) => return (StorageClass::Uniform, Form::Laid(rules)),
@@ -106,7 +106,7 @@ impl Writer<'_> {
                 self.out.decorate(pointer, Decoration::DescriptorSet, &[qualifiers.set.unwrap_or(0)]);
                 self.out.decorate_with(pointer, Decoration::Binding, qualifiers.binding);
                 self.out.decorate_with(pointer, Decoration::InputAttachmentIndex, qualifiers.input_attachment);
-                let texture = module.types.as_texture(module.types.innermost(variable.ty));
+                let texture = module.types.innermost_texture(variable.ty);
                 if is_buffer || texture.is_some_and(|texture| texture.class == TextureClass::Storage) {
                     self.decorate_memory(pointer.into(), qualifiers.flags);
                 }
@@ -124,7 +124,7 @@ impl Writer<'_> {
         if variable.qualifiers.built_in.is_none() {
             self.decorate_precision(pointer, variable.ty, &variable.qualifiers);
         }
-        if !variable.ty.is_numeric() && matches!(types.get(types.innermost(variable.ty)), Type::BufferReference(_)) {
+        if !variable.ty.is_numeric() && matches!(types.innermost_type(variable.ty), Type::BufferReference(_)) {
             let alone = variable.is(Flags::RESTRICT);
             self.out.decorate(
                 pointer,

@@ -12,7 +12,7 @@ use super::{
 impl Writer<'_> {
     /// An atomic function on a place.
     pub(super) fn atomic(&mut self, function: Function, arguments: &[ExprId], ty: TypeId) -> Id {
-        let op = AtomicOp::ALL[function as usize - Function::AtomicAdd as usize];
+        let op = AtomicOp::of(function);
         let place = self.place(arguments[0]);
         if matches!(place.root.class, StorageClass::Function | StorageClass::Private) {
             return self.needs_direct3d("an atomic operation on a parameter or a private variable");

@@ -130,13 +130,12 @@ impl Writer<'_> {
             return self.compare(op, addresses, words);
         }
         let join = if equal { Op::LogicalAnd } else { Op::LogicalOr };
-        let part_type = |at: u32| module.types.element(ty).unwrap_or_else(|| module.members(ty)[at as usize].ty);
         if self.needs_loop(ty) {
             let so_far = self.number(equal.into(), TypeId::BOOL);
             let (result, arrays) = (self.spill(so_far, TypeId::BOOL), operands.map(|array| self.spill(array, ty)));
             self.for_each_index(ty, &mut |this, index| {
                 let elements = arrays.each_ref().map(|array| this.load_element(array, index));
-                let verdicts = [this.compare(op, elements, part_type(0)), this.load(&result)];
+                let verdicts = [this.compare(op, elements, module.part_type(ty, 0)), this.load(&result)];
                 let joined = this.emit(join, TypeId::BOOL, &verdicts);
                 this.store(&result, joined);
             });
@@ -144,8 +143,8 @@ impl Writer<'_> {
         }
         let mut result = None;
         for at in 0..module.part_count(ty) {
-            let parts = operands.map(|whole| self.emit(Op::CompositeExtract, part_type(at), &[whole, at]));
-            let verdict = self.compare(op, parts, part_type(at));
+            let parts = operands.map(|whole| self.emit(Op::CompositeExtract, module.part_type(ty, at), &[whole, at]));
+            let verdict = self.compare(op, parts, module.part_type(ty, at));
             result = Some(result.map_or(verdict, |so_far| self.emit(join, TypeId::BOOL, &[so_far, verdict])));
         }
         result.unwrap_or_else(|| self.number(equal.into(), TypeId::BOOL))

@@ -204,7 +204,7 @@ impl Writer<'_> {
     fn indexing_capabilities(&self, place: &Place) -> Option<(Option<Capability>, Capability)> {
         use Capability::*;
         let types = &self.module.types;
-        Some(match (place.root.class, place.root.form, types.get(types.innermost(place.ty))) {
+        Some(match (place.root.class, place.root.form, types.innermost_type(place.ty)) {
             (StorageClass::StorageBuffer, ..) | (_, Form::BufferBlock(_), _) => {
                 (None, StorageBufferArrayNonUniformIndexing)
             }

@@ -1,7 +1,7 @@
 //! Operations on textures and images.
 
 use hachure_ir::{
-    Dimension, ExprId, ExprKind, Op as Function, Operands, Scalar, Scalars, Stage, Switch, TextureCall, TextureClass,
+    Dimension, ExprId, ExprKind, Op as Function, Operands, Scalar, Scalars, Stage, TextureCall, TextureClass,
     TextureOp, TextureType, TypeId,
 };
 use spirv::{Capability, ImageOperands, Op, StorageClass};
@@ -162,9 +162,7 @@ impl Writer<'_> {
 
     /// The optional operands, after the mask that lists them. There is no mask if there are none.
     fn image_operands(&mut self, call: &TextureCall, texture: TextureType) -> (ImageOperands, Words) {
-        let modes = &self.module.modes.switches;
-        let has_derivatives = self.module.stage == Stage::Fragment
-            || modes.iter().any(|it| matches!(it, Switch::DerivativeGroupQuads | Switch::DerivativeGroupLinear));
+        let has_derivatives = self.module.stage == Stage::Fragment || self.module.modes.has_derivative_groups();
         let (mut bias, mut level) = (self.wide_operand(call.bias), self.wide_operand(call.level));
         let mut least = self.wide_operand(call.min_level);
         match call.op {

@@ -157,7 +157,7 @@ impl Writer<'_> {
         let mut operands = Words::from_slice(&[self.part_type(element, form)]);
         operands.extend(self.array_length(size));
         let op = if size == ArraySize::Runtime { Op::TypeRuntimeArray } else { Op::TypeArray };
-        let of_blocks = module.types.as_struct(module.types.innermost(element)).is_some_and(|id| module[id].is_block());
+        let of_blocks = module.types.innermost_struct(element).is_some_and(|id| module[id].is_block());
         match form {
             Form::Laid(rules) if !of_blocks => {
                 let id = self.out.declare(op, None, &operands);

@@ -103,19 +103,22 @@ pub(crate) trait Expressions<'m>: Printer<'m> {
             }),
             ExprKind::Call(function, arguments) => self.call(&module[module[function].name], &module[arguments]),
             ExprKind::Native(form, name, arguments) => match (form, &module[arguments]) {
-                (NativeForm::Method | NativeForm::Field, [object, rest @ ..]) => {
+                (NativeForm::Method | NativeForm::TypedMethod, [object, rest @ ..]) => {
                     self.expression(*object, Precedence::Postfix);
                     self.push(".");
                     self.name(name);
-                    if form == NativeForm::Method {
-                        self.arguments(rest);
+                    if form == NativeForm::TypedMethod {
+                        self.push("<");
+                        self.type_name(node.ty);
+                        self.dimensions(node.ty, None);
+                        self.push(">");
                     }
+                    self.arguments(rest);
                 }
                 (NativeForm::Subscript, &[object, index]) => {
                     self.expression(object, Precedence::Postfix);
                     self.subscript(index);
                 }
-                (NativeForm::Word, _) => self.name(name),
                 (_, arguments) => self.call(&module[name], arguments),
             },
             ExprKind::Construct(parts) => {

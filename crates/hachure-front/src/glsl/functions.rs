@@ -115,7 +115,7 @@ impl Parser<'_> {
         visible.filter_map(|binding| if let Binding::Function(id) = binding { Some(id) } else { None })
     }
 
-    pub fn declare_function(&mut self, id: FunctionId) {
+    fn declare_function(&mut self, id: FunctionId) {
         let name = self.module[id].name;
         self.scopes.declare(name, Binding::Function(id));
     }

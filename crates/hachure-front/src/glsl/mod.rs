@@ -60,24 +60,20 @@ pub fn parse(input: Input<'_>, options: Options, diagnostics: &mut Vec<Diagnosti
     (!parser.failed()).then_some(module)
 }
 
-/// Compiles functions in GLSL 460, with every extension on, into `module`. They may call those `given`.
-///
-/// They come back in order and are not listed among the items. Every node gets the module's present span.
-pub fn compile_helpers(module: &mut Module, source: &str, given: &[FunctionId]) -> Result<Vec<FunctionId>> {
-    let (span, first) = (module.span, module.functions.len());
+/// Compiles one GLSL 460 function, which has no preprocessor directives, into `module`, for a pass to call.
+pub fn compile_helper(module: &mut Module, source: &str) -> Result<FunctionId> {
+    let (span, function) = (module.span, FunctionId::new(module.functions.len()));
     let dialect = Dialect { version: GlslVersion::desktop(460), api: Api::OpenGl };
     let ((sources, unit), mut diagnostics) = (hachure_source::lex(source, span, &mut module.symbols), Vec::new());
     let items = std::mem::take(&mut module.items);
     let mut parser = Parser::new(Core::new(&unit, &sources, module, &mut diagnostics, false), dialect, Mode::Helpers);
-    given.iter().for_each(|&function| parser.declare_function(function));
     parser.external_declarations();
     (module.items, module.span) = (items, span);
     if let Some(error) = diagnostics.into_iter().next() {
         return Err(Box::new(error));
     }
-    let functions: Vec<_> = module.functions.ids().skip(first).collect();
-    functions.iter().for_each(|&id| module[id].kind = FunctionKind::Generated);
-    Ok(functions)
+    module[function].kind = FunctionKind::Generated;
+    Ok(function)
 }
 
 /// The value of a macro that `dialect` predefines, other than `__VERSION__`, `__LINE__` and `__FILE__`.

@@ -1,8 +1,8 @@
 //! HLSL's built-in functions, in terms of the IR's.
 
 use hachure_ir::{
-    AtomicOp, BinaryOp, Constructs, Dimension, ExprId, ExprKind, Exprs, Op, Scalar, Scalars, Stage, Stages, StmtKind,
-    Storage, TypeId, intrinsic::Traits,
+    AtomicOp, BinaryOp, Dimension, ExprId, ExprKind, Exprs, Op, Scalar, Scalars, Stage, Stages, StmtKind, Storage,
+    TypeId, intrinsic::Traits,
 };
 use hachure_source::{Diagnostic, Result, Span, Symbol, WordTable, bail};
 use smallvec::SmallVec;
@@ -315,7 +315,6 @@ impl Parser<'_> {
         let zero = self.literal_integer(0);
         let below = self.binary(BinaryOp::Less, Value::new(operands[0], ty), zero)?;
         let condition = self.reduce(below, Op::Any)?.expr;
-        self.module.usage.constructs |= Constructs::DISCARD;
         let discard = self.module.statement(StmtKind::Discard);
         self.emit(StmtKind::branch(condition, vec![discard], Vec::new()));
         Ok(self.nothing())

@@ -239,7 +239,6 @@ pub trait Grammar<'a>: DerefMut<Target = Core<'a>> {
         match kind {
             StmtKind::Break if self.jumps.is_empty() => bail!(span, "`break` belongs in a loop or a switch"),
             StmtKind::Continue if !self.jumps.contains(&Jump::Loop) => bail!(span, "`continue` belongs in a loop"),
-            StmtKind::Discard => self.module.usage.constructs |= Constructs::DISCARD,
             _ => {}
         }
         self.module.span = span;

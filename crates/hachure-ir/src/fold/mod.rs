@@ -61,6 +61,12 @@ impl Module {
         (value >= 0 || ty != TypeId::of(Scalar::U64)).then_some(value)
     }
 
+    /// Like [`Self::evaluate_integer`], but only for what no specialization constant can change.
+    #[inline]
+    pub fn constant_integer(&self, expr: ExprId) -> Option<i64> {
+        self[expr].is_constant().then(|| self.evaluate_integer(expr))?
+    }
+
     /// The value of `expr` as a tree of literals, unless it has none or has more than [`MOST_PARTS`] parts.
     pub fn fold(&mut self, expr: ExprId) -> Option<ExprId> {
         if self.as_literal(expr).is_some() {

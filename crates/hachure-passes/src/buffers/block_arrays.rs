@@ -49,7 +49,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
 }
 
 fn constant_buffer(module: &Module, id: VariableId) -> Option<StructId> {
-    let block = module.types.as_struct(module.types.innermost(module[id].ty))?;
+    let block = module.types.innermost_struct(module[id].ty)?;
     matches!(module[block].kind, StructKind::Buffer(_, BufferForm::Constant)).then_some(block)
 }
 
@@ -119,7 +119,7 @@ impl Rewrite for Elements {
             }
         }
         let last = elements.len() - 1;
-        if let Some(known) = editor[flat].is_constant().then(|| editor.evaluate_integer(flat)).flatten() {
+        if let Some(known) = editor.constant_integer(flat) {
             return Ok(Some(follow(editor, elements[(known as usize).min(last)], &steps)));
         }
         let flat = editor.bind(flat);

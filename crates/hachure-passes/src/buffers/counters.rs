@@ -12,7 +12,7 @@ use hachure_source::Result;
 use super::loose;
 use crate::{
     Lowering,
-    resources::{innermost, items, suffixed},
+    resources::{items, suffixed},
 };
 
 const HIDDEN: [Op; 4] = [Op::IncrementCounter, Op::DecrementCounter, Op::Append, Op::Consume];
@@ -31,7 +31,7 @@ const ATOMICS: [(Op, Op); 8] = [
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
-    let hidden = !matches!(lowering.target, Target::Hlsl(_)) && HIDDEN.iter().any(|&op| module.usage.has_intrinsic(op));
+    let hidden = !lowering.target.is_hlsl() && HIDDEN.iter().any(|&op| module.usage.has_intrinsic(op));
     let atomic = !matches!(lowering.target, Target::Glsl(_))
         && (module.usage.has_intrinsic(Op::MemoryBarrierAtomicCounter)
             || module.types.iter().any(|(_, ty)| ty == Type::AtomicCounter));
@@ -55,7 +55,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
 /// Makes one storage block of the counters of each binding, at their offsets.
 fn gather_atomic_counters(module: &mut Module) {
     let mut buffers: BTreeMap<u32, Vec<VariableId>> = BTreeMap::new();
-    for id in module.globals().filter(|&id| innermost(module, module[id].ty) == Type::AtomicCounter) {
+    for id in module.globals().filter(|&id| module.types.innermost_type(module[id].ty) == Type::AtomicCounter) {
         buffers.entry(module[id].qualifiers.binding.unwrap_or(0)).or_default().push(id);
     }
     for (binding, mut counters) in buffers {

@@ -8,7 +8,7 @@ use hachure_ir::{
 };
 use hachure_source::Symbol;
 
-use super::fit::{Fitter, Shape};
+use super::fit::{Fitter, Gaps, Shape};
 use crate::{downlevel, resources::suffixed};
 
 /// The largest element of a structured buffer in Direct3D, in bytes.
@@ -46,7 +46,7 @@ struct Plan {
 impl Source {
     /// The buffer that a global is, or is an array of.
     pub fn of(module: &Module, variable: VariableId) -> Option<Self> {
-        let block = module.types.as_struct(module.types.innermost(module[variable].ty))?;
+        let block = module.types.innermost_struct(module[variable].ty)?;
         let StructKind::Buffer(packing, form) = module[block].kind else { return None };
         (module[variable].storage != Storage::Private).then_some(Self { variable, block, packing, form })
     }
@@ -54,7 +54,7 @@ impl Source {
     /// Whether the target can declare it as it is.
     pub fn is_native(self, module: &Module, target: Target) -> bool {
         let (variable, members) = (&module[self.variable], &module[self.block].members);
-        if matches!(target, Target::Wgsl | Target::Msl) {
+        if target.is_naga() {
             let is_plain = |it: &Member| {
                 it.qualifiers.offset.or(it.qualifiers.align).is_none()
                     && !it.ty.is_matrix()
@@ -124,14 +124,14 @@ impl Source {
         };
         variable.qualifiers.flags.set(Flags::ANONYMOUS, plan.instance.is_none());
         variable.qualifiers.matrix_order = None;
-        if matches!(target, Target::Hlsl(_)) {
+        if target.is_hlsl() {
             let shared =
                 module[self.block].members.iter().fold(Flags::empty(), |flags, it| flags | it.qualifiers.flags);
             variable.qualifiers.flags |= shared & Flags::COHERENT;
         } else if self.access(module) == BufferAccess::Read && plan.storage == Storage::Buffer {
             variable.qualifiers.flags |= Flags::READ_ONLY;
         }
-        if !matches!(target, Target::Hlsl(_)) {
+        if !target.is_hlsl() {
             let flags = variable.qualifiers.flags & Flags::MEMORY;
             module[block].members.iter_mut().for_each(|member| member.qualifiers.flags |= flags);
         }
@@ -150,16 +150,10 @@ impl Source {
     }
 
     fn access(self, module: &Module) -> BufferAccess {
-        let is_read_only = |member: &Member| member.qualifiers.flags.contains(Flags::READ_ONLY);
         match self.form {
             BufferForm::Structured(access) | BufferForm::Bytes(access) => access,
             BufferForm::TextureBuffer | BufferForm::Constant => BufferAccess::Read,
-            BufferForm::Members
-                if module[self.variable].is(Flags::READ_ONLY)
-                    || module[self.block].members.iter().all(is_read_only) =>
-            {
-                BufferAccess::Read
-            }
+            BufferForm::Members if module.is_read_only(self.variable) => BufferAccess::Read,
             _ => BufferAccess::ReadWrite,
         }
     }
@@ -175,10 +169,11 @@ impl Source {
         };
         let is_tight = storage != Storage::Uniform
             && !matches!(module.block_rules(self.block).packing, Packing::Std140 | Packing::Cbuffer);
-        let is_naga = matches!(target, Target::Wgsl | Target::Msl);
+        let is_naga = target.is_naga();
         fitter.keeps_to_rows = is_naga && storage == Storage::Uniform;
         let packing = if is_tight || is_naga { Packing::Std430 } else { Packing::Std140 };
-        let mut fitted = fitter.fit_block(module, self.block, packing, has_offsets(target));
+        let gaps = if has_offsets(target) { Gaps::Offsets } else { Gaps::Padding };
+        let mut fitted = fitter.fit_block(module, self.block, packing, gaps);
         let (mut block_name, mut instance) = (module[self.block].name, self.instance(module));
         if let Some(name) = instance.filter(|_| self.form != BufferForm::Members) {
             // An HLSL object. Its one member takes its name, so that code reads as it did.
@@ -209,7 +204,8 @@ impl Source {
         contents: &mut Option<StructId>,
     ) -> Plan {
         let (block_name, mut instance) = (module[self.block].name, self.instance(module));
-        let fitted = fitter.fit_block(module, self.block, Packing::Cbuffer, instance.is_none());
+        let gaps = if instance.is_none() { Gaps::Offsets } else { Gaps::Padding };
+        let fitted = fitter.fit_block(module, self.block, Packing::Cbuffer, gaps);
         let (mut members, mut shape) = (fitted.members, Shape::Struct(fitted.fields.into()));
         if let Some(instance) = instance.filter(|_| self.form == BufferForm::Members) {
             // Members that are reached through an instance are those of a struct. A `cbuffer` will need the block's name.
@@ -253,7 +249,7 @@ impl Source {
             && module.types.as_array(element).is_none()
             && stride.is_some_and(|stride| stride % 4 == 0 && stride <= LARGEST_ELEMENT)
         {
-            let fitted = fitter.fit_block(module, self.block, Packing::Structured, false);
+            let fitted = fitter.fit_block(module, self.block, Packing::Structured, Gaps::Padding);
             if !fitter.has_words && fitted.members.len() == 1 {
                 return plan(BufferForm::Structured(access), fitted.members, Shape::Struct(fitted.fields.into()));
             }
@@ -266,6 +262,5 @@ impl Source {
 
 /// Whether a member of a GLSL block can state its offset.
 fn has_offsets(target: Target) -> bool {
-    !matches!(target, Target::Wgsl | Target::Msl)
-        && !matches!(target, Target::Glsl(version) if version.is_es() || version.number < 440)
+    !target.is_naga() && !target.is_glsl_before(440, u16::MAX)
 }

@@ -1,18 +1,15 @@
 //! Gathers the loose uniforms into one block, `Globals`, for the targets that have no others.
 
 use hachure_ir::{
-    BufferForm, Comment, Comments, ExprId, ExprKind, Flags, Item, Member, Module, Origin, Packing, Qualifiers, Storage,
-    StructId, StructKind, Target, Type, Variable, VariableId,
+    BufferForm, ExprId, ExprKind, Flags, Item, Member, Module, Origin, Packing, Qualifiers, Storage, StructId,
+    StructKind, Target, Type, Variable, VariableId,
     layout::{ROW, align_up},
 };
-use hachure_source::{Placement, Result};
+use hachure_source::Result;
 use smallvec::SmallVec;
 
 use super::fit;
-use crate::{
-    Lowering,
-    resources::{innermost, items},
-};
+use crate::{Lowering, resources::items};
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let packing = match lowering.target {
@@ -68,7 +65,7 @@ fn is_loose(module: &Module, id: VariableId) -> bool {
     let variable = &module[id];
     variable.storage == Storage::Uniform
         && variable.qualifiers.built_in.is_none()
-        && match innermost(module, variable.ty) {
+        && match module.types.innermost_type(variable.ty) {
             Type::Numeric(..) => true,
             Type::Struct(id) => !module[id].is_block(),
             _ => false,
@@ -99,14 +96,15 @@ pub(super) fn gather(
         },
         _ => None,
     };
-    let trails =
-        |module: &Module, run| matches!(module.comments.get(run).next(), Some(Comment::Text(_, Placement::Trailing)));
     let extent = |module: &Module| {
         let is_member = |&item: &Item| number(module, item).is_some();
         let (first, last) = (module.items.iter().position(is_member), module.items.iter().rposition(is_member));
         let end = last.map_or(0, |last| last + 1);
         first.unwrap_or(0)
-            ..end + usize::from(matches!(module.items.get(end), Some(&Item::Comments(run)) if trails(module, run)))
+            ..end
+                + usize::from(
+                    matches!(module.items.get(end), Some(&Item::Comments(run)) if module.comments.trails(run)),
+                )
     };
     // The block stands where the last member did, below what the members need and above what needs them.
     let mut range = extent(module);
@@ -118,7 +116,7 @@ pub(super) fn gather(
     for at in range.clone() {
         let item = module.items[at];
         let owner = match item {
-            Item::Comments(run) if trails(module, run) => above.map(|above| (above, run)),
+            Item::Comments(run) if module.comments.trails(run) => above.map(|above| (above, run)),
             Item::Comments(run) => {
                 let next = module.items[at..].iter().find(|item| !matches!(item, Item::Comments(_)));
                 next.and_then(|&next| number(module, next)).map(|below| (below, run))
@@ -127,7 +125,7 @@ pub(super) fn gather(
         };
         above = number(module, item);
         if let Some((owner, run)) = owner {
-            module[id].members[owner].comments = join(module, module[id].members[owner].comments, run);
+            module[id].members[owner].comments = module.comments.join(module[id].members[owner].comments, run);
         } else if above.is_none() {
             module.items[kept] = item;
             kept += 1;
@@ -135,23 +133,6 @@ pub(super) fn gather(
     }
     module.items.splice(kept..range.end, [Item::Variable(block)]);
     block
-}
-
-/// One run with the comments of two.
-fn join(module: &mut Module, first: Comments, second: Comments) -> Comments {
-    if first.is_empty() {
-        return second;
-    }
-    let owned =
-        |comment| if let Comment::Text(text, placement) = comment { Some((text.to_owned(), placement)) } else { None };
-    let comments: Vec<Option<(String, _)>> =
-        module.comments.get(first).chain(module.comments.get(second)).map(owned).collect();
-    let mut run = Comments::default();
-    for comment in &comments {
-        let comment = comment.as_ref().map_or(Comment::BlankLine, |(text, placement)| Comment::Text(text, *placement));
-        module.comments.push(&mut run, comment);
-    }
-    run
 }
 
 fn member(variable: &Variable) -> Member {

@@ -93,7 +93,7 @@ fn load(module: &mut Module, stored: ExprId, ty: TypeId, order: Option<MatrixOrd
     }
     let count = module.part_count(ty);
     let part = |index| {
-        let part_ty = module.types.element(ty).unwrap_or_else(|| module.members(ty)[index as usize].ty);
+        let part_ty = module.part_type(ty, index);
         let (part, order) = (module.part(stored, index), order_within(module, ty, index, order));
         load(module, part, part_ty, order)
     };

@@ -1,15 +1,15 @@
 //! Places inside repacked buffers: stepping into them, loading from them and storing to them.
 
 use hachure_ir::{
-    AssignStyle, BinaryOp, Constructs, Editor, ExprId, ExprKind, Exprs, Loop, LoopKind, Module, Op, Packing, StmtKind,
-    Storage, Swizzle, TypeId, layout::Rules,
+    Editor, ExprId, ExprKind, Exprs, Module, Op, Packing, StmtKind, Storage, Swizzle, TypeId, layout::Rules,
 };
 use hachure_source::Result;
 
 use super::{
     fit::{Field, Shape},
-    words::{Address, apply},
+    words::Address,
 };
+use crate::statements::Counter;
 
 /// An array is copied by a loop if it is larger than this many bytes.
 const MOST_UNROLLED: u32 = 128;
@@ -241,21 +241,9 @@ fn map_indices(
 
 /// Emits `for (int i = 0; i < count; i++)` around what `body` emits.
 fn repeat(editor: &mut Editor<'_>, count: u32, body: impl FnOnce(&mut Editor<'_>, ExprId) -> Result<()>) -> Result<()> {
-    let name = editor.symbols.intern("i");
-    let counter = editor.generate(name, TypeId::INT, Storage::Local);
-    editor[counter].initializer = Some(editor.int(0));
-    let index = editor.variable(counter);
-    let (condition, next) = (apply(editor, BinaryOp::Less, index, count), apply(editor, BinaryOp::Add, index, 1));
-    let it = Loop {
-        kind: LoopKind::For,
-        init: vec![editor.statement(StmtKind::Declare(counter))],
-        test: Vec::new(),
-        condition: Some(condition),
-        body: editor.nested(|editor| body(editor, index))?,
-        step: vec![editor.statement(StmtKind::Assign { target: index, value: next, style: AssignStyle::Postfix })],
-        hint: None,
-    };
-    editor.usage.constructs |= Constructs::LOOP;
-    editor.emit(StmtKind::Loop(Box::new(it)));
+    let counter = Counter::new(editor);
+    let body = editor.nested(|editor| body(editor, counter.index))?;
+    let repeated = counter.repeat(editor, count, body);
+    editor.push(repeated);
     Ok(())
 }

@@ -14,10 +14,7 @@ use super::{
     place::{At, Place},
     words::{Address, apply, reinterpret},
 };
-use crate::{
-    Lowering,
-    resources::{innermost, items},
-};
+use crate::{Lowering, resources::items};
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     refuse_references(lowering)?;
@@ -58,7 +55,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
 
 /// Lists the structs inside a `ty` that are still `unlisted`, each after those that it needs.
 fn list_structs(module: &Module, ty: TypeId, unlisted: &mut Vec<StructId>, items: &mut Vec<Item>) {
-    let Type::Struct(id) = innermost(module, ty) else { return };
+    let Type::Struct(id) = module.types.innermost_type(ty) else { return };
     let position = unlisted.iter().position(|&other| other == id).map(|position| unlisted.swap_remove(position));
     if position.is_some() || module[id].is_block() {
         module[id].members.iter().for_each(|member| list_structs(module, member.ty, unlisted, items));
@@ -126,7 +123,7 @@ impl Repack {
     }
 
     fn locate_bytes(&mut self, editor: &mut Editor<'_>, buffer: ExprId, offset: ExprId, ty: TypeId) -> Result<Place> {
-        let is_hlsl = matches!(self.target, Target::Hlsl(_));
+        let is_hlsl = self.target.is_hlsl();
         let memory = if is_hlsl { buffer } else { editor.member(buffer, 0) };
         // A matrix by itself has HLSL's default order.
         let rules = Rules { order: MatrixOrder::RowMajor, ..Rules::new(Packing::Structured) };
@@ -164,14 +161,7 @@ impl Repack {
                     }
                 };
         }
-        let (list, ty) = (editor.list(&arguments), editor.ty(expr));
-        let kind = match editor[expr].kind {
-            ExprKind::Call(function, _) => ExprKind::Call(function, list),
-            ExprKind::Intrinsic(op, _) => ExprKind::Intrinsic(op, list),
-            ExprKind::Texture(op, operands, _) => ExprKind::Texture(op, operands, list),
-            _ => return Ok(None),
-        };
-        Ok(Some(editor.rebuild(expr, kind, ty)))
+        Ok(Some(editor.rebuild_with(expr, &arguments)))
     }
 
     /// Rewrites an atomic, whose word may be of another type than its operands.

@@ -5,7 +5,7 @@
 
 use hachure_ir::{
     BufferForm, Editor, ExprId, ExprKind, Flags, Item, Module, Origin, Qualifiers, Rewrite, Storage, StructId,
-    StructKind, Target, Variable, VariableId,
+    StructKind, Variable, VariableId,
 };
 use hachure_source::Result;
 use rustc_hash::FxHashMap;
@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
-    if !matches!(lowering.target, Target::Glsl(version) if !version.at_least(140, 300)) {
+    if !lowering.target.is_glsl_before(140, 300) {
         return Ok(());
     }
     let module = &mut *lowering.module;
@@ -47,9 +47,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
 }
 
 fn uniform_block(module: &Module, id: VariableId) -> Option<StructId> {
-    let block = module.types.as_struct(module.types.innermost(module[id].ty))?;
-    (matches!(module[id].storage, Storage::Uniform | Storage::PushConstant) && module[block].is_block())
-        .then_some(block)
+    module.block_of(id).filter(|_| matches!(module[id].storage, Storage::Uniform | Storage::PushConstant))
 }
 
 fn uniform(module: &mut Module, owner: VariableId, block: StructId, index: usize) -> VariableId {

@@ -39,7 +39,7 @@ impl Address {
 
     /// Moves on by `index` times `stride` bytes.
     pub fn advance(&mut self, module: &Module, index: ExprId, stride: u32) {
-        match module[index].is_constant().then(|| module.evaluate_integer(index)).flatten() {
+        match module.constant_integer(index) {
             Some(known) => self.constant = self.constant.wrapping_add((known as u32).wrapping_mul(stride)),
             None => self.terms.push((index, stride)),
         }

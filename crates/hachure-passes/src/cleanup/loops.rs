@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use hachure_ir::{Block, Constructs, Flags, Loop, LoopKind, Module, Stmt, StmtKind, Storage, TypeId};
+use hachure_ir::{Block, Constructs, Flags, Loop, LoopKind, Module, Stmt, StmtKind, Storage, TypeId, continues};
 
 pub(super) fn run(module: &mut Module) {
     if !module.usage.has(Constructs::LOOP) {
@@ -59,17 +59,6 @@ fn header_start(module: &Module, it: &Loop) -> usize {
         None => it.init.iter().rev().take_while(|&statement| is_expression(statement)).count(),
     };
     it.init.len() - fitting
-}
-
-/// Whether a `continue` in `block` belongs to the loop around it.
-fn continues(block: &[Stmt]) -> bool {
-    block.iter().any(|statement| {
-        let mut found = matches!(statement.kind, StmtKind::Continue);
-        if !matches!(statement.kind, StmtKind::Loop(_)) {
-            statement.kind.for_each_block(|inner| found = found || continues(inner));
-        }
-        found
-    })
 }
 
 /// Moves `test`, and a `step` that is more than expressions, into the body.

@@ -125,7 +125,7 @@ impl Namer<'_> {
         if self.module[id].name == Symbol::EMPTY {
             // Stages agree on a name that follows the variable.
             let module = &*self.module;
-            let holds = |ty| module.types.as_struct(module.types.innermost(ty)) == Some(id);
+            let holds = |ty| module.types.innermost_struct(ty) == Some(id);
             let variable = module.globals().take(256).find(|&it| holds(module[it].ty));
             let name = variable.map_or("Anonymous".to_owned(), |it| format!("{}_type", &module[module[it].name]));
             self.module[id].name = self.module.symbols.intern(&name);
@@ -158,7 +158,7 @@ impl Namer<'_> {
             return;
         }
         let is_anonymous = variable.is(Flags::ANONYMOUS);
-        let block = self.module.types.as_struct(self.module.types.innermost(variable.ty));
+        let block = self.module.types.innermost_struct(variable.ty);
         if let Some(block) = block.filter(|&it| self.module[it].is_block()) {
             match (self.language, self.module[block].kind) {
                 (Language::Glsl(_), _) => self.declare(Entity::Struct(block)),

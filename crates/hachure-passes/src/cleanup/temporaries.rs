@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use hachure_ir::{
-    AssignStyle, BinaryOp, Block, Expr, ExprFlags, ExprId, ExprKind, Exprs, Flags, Module, Op, Stmt, StmtKind, Storage,
+    AssignStyle, BinaryOp, Block, Expr, ExprFlags, ExprId, ExprKind, Flags, Module, Op, Stmt, StmtKind, Storage,
     TextureOp, UnaryOp, VariableId, Writes, for_each_statement, intrinsic::Traits,
 };
 
@@ -236,8 +236,7 @@ impl Inliner<'_> {
         if kind == ExprKind::Variable(it.temporary) {
             return Some(it.value);
         }
-        let mut operands = Exprs::new();
-        self.module.for_each_operand(kind, |operand| operands.push(operand));
+        let mut operands = self.module.operands_of(kind);
         let at = operands.iter().position(|&operand| self.names(operand, it.temporary))?;
         let is_conditional = matches!(kind, ExprKind::Select(..) | ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..));
         let is_ordered = self.language != Language::Hlsl
@@ -255,32 +254,9 @@ impl Inliner<'_> {
         let is_safe = operands[..at].iter().all(|&other| self.commutes(it, other))
             && (is_ordered || operands[at + 1..].iter().all(|&other| self.commutes(it, other)));
         operands[at] = is_safe.then(|| self.replace(operands[at], it))??;
-        let kind = self.with_operands(kind, &operands);
+        let kind = self.module.with_operands(kind, &operands);
         let kept = flags - (ExprFlags::CONSTANT | ExprFlags::SPECIALIZED);
         Some(self.module.at(span).add_spelled(kind, ty, kept))
-    }
-
-    fn with_operands(&mut self, kind: ExprKind, operands: &[ExprId]) -> ExprKind {
-        use ExprKind::*;
-        match kind {
-            Literal(_) | Zero | String(_) | Variable(_) => kind,
-            Member(_, index) => Member(operands[0], index),
-            Index(..) => Index(operands[0], operands[1]),
-            Swizzle(_, swizzle) => Swizzle(operands[0], swizzle),
-            Unary(op, _) => Unary(op, operands[0]),
-            Binary(op, ..) => Binary(op, operands[0], operands[1]),
-            Select(..) => Select(operands[0], operands[1], operands[2]),
-            Convert(_) => Convert(operands[0]),
-            Splat(_) => Splat(operands[0]),
-            Diagonal(_) => Diagonal(operands[0]),
-            Resize(_) => Resize(operands[0]),
-            Length(_) => Length(operands[0]),
-            Construct(_) => Construct(self.module.list(operands)),
-            Call(function, _) => Call(function, self.module.list(operands)),
-            Intrinsic(op, _) => Intrinsic(op, self.module.list(operands)),
-            Texture(op, present, _) => Texture(op, present, self.module.list(operands)),
-            Native(form, name, _) => Native(form, name, self.module.list(operands)),
-        }
     }
 
     fn names(&self, expr: ExprId, id: VariableId) -> bool {

@@ -1,10 +1,10 @@
 //! Drops what the entry point doesn't use, with the comments that belong to it.
 
 use hachure_ir::{
-    ArraySize, Comment, ExprId, ExprKind, FunctionKind, Item, Module, StmtKind, Storage, Type, TypeId, VariableId,
+    ArraySize, ExprId, ExprKind, FunctionKind, Item, Module, StmtKind, Storage, Type, TypeId, VariableId,
     for_each_statement,
 };
-use hachure_source::{Placement, Result};
+use hachure_source::Result;
 
 use crate::Lowering;
 
@@ -69,20 +69,9 @@ fn retain(module: &mut Module, keep: impl Fn(&Module, Item) -> bool) {
                 continue;
             }
         };
-        let store = &module.comments;
-        let is_above = |comment: &Comment| matches!(comment, Comment::Text(_, Placement::OwnLine));
-        let is_after = |comment: &Comment| matches!(comment, Comment::Text(_, Placement::Trailing));
-        let above = store.get(run).rev().take_while(|it| precedes_gap && is_above(it)).count();
-        let rest: Vec<_> = (store.get(run).take(store.get(run).count() - above))
-            .skip_while(|it| follows_gap && is_after(it))
-            .map(|it| if let Comment::Text(text, placement) = it { Some((text.to_owned(), placement)) } else { None })
-            .collect();
-        let mut shorter = Default::default();
-        for entry in &rest {
-            let comment = entry.as_ref().map_or(Comment::BlankLine, |(text, at)| Comment::Text(text, *at));
-            module.comments.push(&mut shorter, comment);
-        }
-        module.items.push(Item::Comments(shorter));
+        let run = if follows_gap { run.split_at(module.comments.count_trailing(run)).1 } else { run };
+        let above = if precedes_gap { module.comments.count_leading(run) } else { 0 };
+        module.items.push(Item::Comments(run.split_at(run.len() - above).0));
     }
 }
 

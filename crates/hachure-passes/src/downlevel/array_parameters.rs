@@ -7,13 +7,12 @@ use rustc_hash::FxHashSet;
 use super::{
     array_values,
     indexing::{change_call, fix_indices},
-    is_before,
     nested_arrays::Wrappers,
 };
 use crate::Lowering;
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
-    if !is_before(lowering.target, 120, 0) {
+    if !lowering.target.is_glsl_before(120, 0) {
         return Ok(());
     }
     let module = &mut *lowering.module;

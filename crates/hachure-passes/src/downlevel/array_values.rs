@@ -8,14 +8,14 @@ use hachure_ir::{
 };
 use hachure_source::Result;
 
-use super::{counted_loop, is_before};
-use crate::Lowering;
+use crate::{Lowering, statements::Counter};
 
 /// The longest array of numbers that is copied without a loop.
 const MOST_UNROLLED: u32 = 4;
 
 fn is_needed(lowering: &Lowering) -> bool {
-    is_before(lowering.target, 120, 300) && lowering.module.types.iter().any(|(_, ty)| matches!(ty, Type::Array(..)))
+    lowering.target.is_glsl_before(120, 300)
+        && lowering.module.types.iter().any(|(_, ty)| matches!(ty, Type::Array(..)))
 }
 
 /// Makes variables of the constants that hold arrays, and has the entry point initialize the globals that involve any.
@@ -73,7 +73,7 @@ impl Rewrite for FoldElements {
 
 /// Turns `?:` on structs and arrays into `if`, since WebGL and GLSL 110 rule it out.
 pub(super) fn branch_choices(lowering: &mut Lowering) -> Result<()> {
-    if !lowering.module.usage.has(Constructs::AGGREGATE_SELECT) || !is_before(lowering.target, 120, 310) {
+    if !lowering.module.usage.has(Constructs::AGGREGATE_SELECT) || !lowering.target.is_glsl_before(120, 310) {
         return Ok(());
     }
     lowering.module.map_expressions(|editor, expr| {
@@ -142,14 +142,12 @@ impl Elements {
                         if (count > MOST_UNROLLED || !element.is_numeric())
                             && !matches!(kind, ExprKind::Construct(_)) =>
                     {
-                        let mut copy = counted_loop(editor, count, |module, index| {
-                            let from = if is_built { module.zero(element) } else { module.index(value, index) };
-                            let to = module.index(target, index);
-                            vec![module.statement(StmtKind::assign(to, from))]
-                        });
-                        if let StmtKind::Loop(it) = &mut copy.kind {
-                            editor.visit_block(self, &mut it.body)?;
-                        }
+                        let counter = Counter::new(editor);
+                        let from = if is_built { editor.zero(element) } else { editor.index(value, counter.index) };
+                        let to = editor.index(target, counter.index);
+                        let mut body = vec![editor.statement(StmtKind::assign(to, from))];
+                        editor.visit_block(self, &mut body)?;
+                        let copy = counter.repeat(editor, count, body);
                         editor.push(copy);
                     }
                     _ => (0..count).try_for_each(|at| {

@@ -3,13 +3,12 @@
 use hachure_ir::{ExprKind, Op, Target};
 use hachure_source::Result;
 
-use super::is_before;
 use crate::{Lowering, scan};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     /// glslang folds none of these. In GLSL 110 no function is constant.
     const UNFOLDED: [Op; 4] = [Op::Transpose, Op::Determinant, Op::Inverse, Op::OuterProduct];
-    let (module, is_oldest) = (&mut *lowering.module, is_before(lowering.target, 120, 0));
+    let (module, is_oldest) = (&mut *lowering.module, lowering.target.is_glsl_before(120, 0));
     let is_unfolded = |kind| matches!(kind, ExprKind::Intrinsic(op, _) if is_oldest || UNFOLDED.contains(&op));
     if !matches!(lowering.target, Target::Glsl(_) | Target::Vulkan)
         || !is_oldest && !UNFOLDED.iter().any(|&op| module.usage.has_intrinsic(op))

@@ -3,10 +3,7 @@
 use hachure_ir::{BinaryOp, Editor, ExprId, Module, Rewrite, Scalar, Storage, Target, TypeId};
 use hachure_source::{GlslVersion, Result};
 
-use super::{
-    indexing::{Step, find_step, has_dynamic_index},
-    is_before,
-};
+use super::indexing::{Step, find_step, has_dynamic_index};
 use crate::Lowering;
 
 /// More textures or blocks than these versions can bind.
@@ -16,14 +13,14 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let (module, target) = (&mut *lowering.module, lowering.target);
     let has_arrays =
         module.variables.iter().any(|(_, it)| !it.ty.is_numeric() && holds_handles(module, it.ty, it.storage));
-    if !is_before(target, 400, 320) || !has_arrays || !has_dynamic_index(module) {
+    if !target.is_glsl_before(400, 320) || !has_arrays || !has_dynamic_index(module) {
         return Ok(());
     }
     module.map_expressions(|editor, expr| choose(editor, expr, target, 1))
 }
 
 fn holds_handles(module: &Module, ty: TypeId, storage: Storage) -> bool {
-    let block = module.types.as_struct(module.types.innermost(ty)).filter(|&id| module[id].is_block());
+    let block = module.types.innermost_struct(ty).filter(|&id| module[id].is_block());
     module.is_opaque(ty) || block.is_some() && matches!(storage, Storage::Uniform | Storage::Buffer)
 }
 

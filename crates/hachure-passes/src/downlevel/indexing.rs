@@ -5,11 +5,10 @@
 use hachure_ir::{BinaryOp, Editor, ExprId, ExprKind, Module, Rewrite, Stage, Stmt, StmtKind, Storage, VariableId};
 use hachure_source::Result;
 
-use super::{counted_loop, is_before};
-use crate::{Lowering, scan};
+use crate::{Lowering, scan, statements::Counter};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
-    if !is_before(lowering.target, 0, 300) || !has_dynamic_index(lowering.module) {
+    if !lowering.target.is_glsl_before(0, 300) || !has_dynamic_index(lowering.module) {
         return Ok(());
     }
     lowering.module.rewrite(&mut Search { indices: Vec::new() })
@@ -119,19 +118,14 @@ impl Search {
         let wanted = editor.visit(self, step.index)?;
         let is_variable = matches!(editor[wanted].kind, ExprKind::Variable(_));
         let wanted = if is_variable { wanted } else { editor.capture(wanted) };
-        let (count, mut index) = (editor.part_count(editor.ty(step.base)), wanted);
-        let mut search = counted_loop(editor, count, |_, counter| {
-            index = counter;
-            Vec::new()
-        });
+        let (count, counter @ Counter { index, .. }) = (editor.part_count(editor.ty(step.base)), Counter::new(editor));
         self.indices.extend(editor.root_variable(index));
         let path = step.replace(editor, path, index)?;
         let found = editor.nested(|editor| editor.visit_statement(self, editor.statement(assign(path))))?;
         self.indices.pop();
         let is_wanted = editor.binary(BinaryOp::Equal, index, wanted);
-        if let StmtKind::Loop(it) = &mut search.kind {
-            it.body.push(editor.statement(StmtKind::branch(is_wanted, found, Vec::new())));
-        }
+        let body = vec![editor.statement(StmtKind::branch(is_wanted, found, Vec::new()))];
+        let search = counter.repeat(editor, count, body);
         editor.push(search);
         Ok(())
     }

@@ -1,13 +1,13 @@
 //! What only HLSL says about how invocations are scheduled: rasterizer-ordered resources, and the size of a wave.
 
-use hachure_ir::{Flags, FunctionKind, Item, Op, Stage, StmtKind, Switch, Target};
+use hachure_ir::{Flags, FunctionKind, Item, Op, Stage, StmtKind, Switch};
 use hachure_source::{Diagnostic, Result};
 
 use crate::Lowering;
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
-    let Some(entry) = module.entry.filter(|_| !matches!(lowering.target, Target::Hlsl(_))) else { return Ok(()) };
+    let Some(entry) = module.entry.filter(|_| !lowering.target.is_hlsl()) else { return Ok(()) };
     if let Some(size) = module.modes.subgroup_size.take() {
         let message = format!("`{}` can't state the size of a subgroup", lowering.target);
         let note = format!("have the host require a size of {size} when it makes the pipeline");

@@ -5,62 +5,21 @@
 use std::mem;
 
 use hachure_ir::{
-    AssignStyle, BinaryOp, Block, Constructs, Editor, ExprId, ExprKind, Loop, LoopKind, Module, Rewrite, Stmt,
-    StmtKind, Storage, TypeId, VariableId, Writes,
+    AssignStyle, BinaryOp, Block, Constructs, Editor, ExprId, ExprKind, Loop, LoopKind, Module, Rewrite, Scalar, Stmt,
+    StmtKind, TypeId, VariableId, Writes, continues,
 };
 use hachure_source::Result;
 
-use super::{
-    is_before,
-    switches::{Jump, has_jump},
+use crate::{
+    Lowering,
+    statements::{Counter, flag},
 };
-use crate::Lowering;
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
-    if !lowering.module.usage.has(Constructs::LOOP) || !is_before(lowering.target, 0, 300) {
+    if !lowering.module.usage.has(Constructs::LOOP) || !lowering.target.is_glsl_before(0, 300) {
         return Ok(());
     }
     lowering.module.rewrite(&mut Loops)
-}
-
-/// `for (int i = 0; i < count; i++)`, around what `body` makes of `i`. Every target has loops of this form.
-pub(crate) fn counted_loop(module: &mut Module, count: u32, body: impl FnOnce(&mut Module, ExprId) -> Block) -> Stmt {
-    indexed_loop(module, "i", count, 1, body)
-}
-
-fn indexed_loop(
-    module: &mut Module,
-    name: &str,
-    count: u32,
-    step: i32,
-    body: impl FnOnce(&mut Module, ExprId) -> Block,
-) -> Stmt {
-    let name = module.symbols.intern(name);
-    let counter = module.generate(name, TypeId::INT, Storage::Local);
-    module[counter].initializer = Some(module.int(0));
-    let style = if step == 1 { AssignStyle::Postfix } else { AssignStyle::Compound };
-    let (index, count, step) = (module.variable(counter), module.int(count as i32), module.int(step));
-    let next = module.binary(BinaryOp::Add, index, step);
-    module.usage.constructs |= Constructs::LOOP;
-    let counted = Loop {
-        kind: LoopKind::For,
-        init: vec![module.statement(StmtKind::Declare(counter))],
-        test: Vec::new(),
-        condition: Some(module.binary(BinaryOp::Less, index, count)),
-        body: body(module, index),
-        step: vec![module.statement(StmtKind::Assign { target: index, value: next, style })],
-        hint: None,
-    };
-    module.statement(StmtKind::Loop(Box::new(counted)))
-}
-
-/// Declares a new `bool`.
-pub(super) fn flag(editor: &mut Editor<'_>, name: &str, value: bool) -> ExprId {
-    let name = editor.symbols.intern(name);
-    let flag = editor.generate(name, TypeId::BOOL, Storage::Local);
-    editor[flag].initializer = Some(editor.bool(value));
-    editor.emit(StmtKind::Declare(flag));
-    editor.variable(flag)
 }
 
 struct Loops;
@@ -179,14 +138,16 @@ fn emit_endless(editor: &mut Editor<'_>, it: &mut Loop) {
     if it.kind == LoopKind::DoWhile {
         it.step = mem::take(&mut body);
     }
-    if !it.step.is_empty() && has_jump(&it.body, Jump::Continue) {
+    if !it.step.is_empty() && continues(&it.body) {
         // A `continue` would skip what ends each round, so that begins the next one instead.
-        let (repeats, yes) = (flag(editor, "repeats", false), editor.bool(true));
+        let (repeats, yes) = (flag(editor, "repeats"), editor.bool(true));
         let ending = StmtKind::branch(repeats, mem::take(&mut it.step), Vec::new());
         body.splice(0..0, [ending, StmtKind::assign(repeats, yes)].map(|kind| editor.statement(kind)));
     }
     append_body(editor, &mut body, it);
     body.append(&mut it.step);
-    let endless = indexed_loop(editor, "forever", 1, 0, |_, _| body);
+    let mut forever = Counter::named(editor, "forever", Scalar::I32);
+    forever.step = 0;
+    let endless = forever.repeat(editor, 1, body);
     editor.push(endless);
 }

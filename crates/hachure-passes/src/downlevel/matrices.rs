@@ -8,14 +8,14 @@ use hachure_ir::{
 };
 use hachure_source::{GlslVersion, Result, bail};
 
-use super::{is_before, lacks_matrix};
+use super::lacks_matrix;
 use crate::{Lowering, retype, scan};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let (module, target) = (&mut *lowering.module, lowering.target);
     let version = target.dialect().map_or(GlslVersion::desktop(460), |dialect| dialect.version);
     let is_used = module.usage.has(Constructs::ODD_MATRIX)
-        || module.usage.has(Constructs::OBLONG_MATRIX) && is_before(target, 120, 300);
+        || module.usage.has(Constructs::OBLONG_MATRIX) && target.is_glsl_before(120, 300);
     if !is_used && !scan::any_declaration(module, |ty| lacks_matrix(ty, version)) {
         return Ok(());
     }
@@ -24,7 +24,7 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         if lacks_matrix(TypeId::matrix(scalar, columns, rows), version))
     };
     for id in module.globals() {
-        let block = module.types.as_struct(module.types.innermost(module[id].ty));
+        let block = module.types.innermost_struct(module[id].ty);
         if block.is_some_and(|block| module[block].packing().is_some())
             && module.type_contains(module[id].ty, &is_lacking)
         {
@@ -84,8 +84,7 @@ impl Rewrite for Columns {
         if !computes_with_lacking(editor, expr, self.version) {
             return Ok(None);
         }
-        let mut operands = Exprs::new();
-        editor.for_each_operand(kind, |operand| operands.push(operand));
+        let operands = editor.operands_of(kind);
         let is_constant = editor[expr].is_constant_or_specialized();
         let function = editor.function.take_if(|_| is_constant);
         let mut values = Vec::new();

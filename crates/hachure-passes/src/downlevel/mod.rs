@@ -16,10 +16,9 @@ mod textures;
 mod unread_queries;
 mod unsigned;
 
-use hachure_ir::{Scalars, Target, TypeId};
+use hachure_ir::{Scalars, TypeId};
 use hachure_source::{GlslVersion, Result};
 
-pub(crate) use self::loops::counted_loop;
 use crate::{Lowering, emulate};
 
 /// Lowers the types, statements and functions that a GLSL or SPIR-V target lacks. It includes [`emulate::run`].
@@ -34,7 +33,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     lowering.run("emulate", emulate::run)?;
     lowering.run("constant functions", constants::run)?;
     lowering.run("built-ins", built_ins::run)?;
-    if !is_before(lowering.target, 430, u16::MAX) {
+    if !lowering.target.is_glsl_before(430, u16::MAX) {
         return Ok(());
     }
     lowering.run("handles", handles::run)?;
@@ -48,12 +47,6 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     lowering.run("aggregate choices", array_values::branch_choices)?;
     lowering.run("array values", array_values::run)?;
     lowering.run("array parameters", array_parameters::run)
-}
-
-/// Whether `target` is a version of OpenGL's GLSL before `desktop`, or of ESSL before `es`.
-#[inline]
-fn is_before(target: Target, desktop: u16, es: u16) -> bool {
-    matches!(target, Target::Glsl(version) if !version.at_least(desktop, es))
 }
 
 /// Whether `ty` is a matrix that `version` lacks.

@@ -4,13 +4,12 @@ use hachure_ir::{Editor, ExprId, ExprKind, Exprs, Item, Member, Module, Rewrite,
 use hachure_source::Result;
 use rustc_hash::FxHashMap;
 
-use super::is_before;
 use crate::{Lowering, retype};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
     let is_nested = |ty| matches!(ty, Type::Array(element, _) if module.types.as_array(element).is_some());
-    if !is_before(lowering.target, 430, 310) || !module.types.iter().any(|(_, ty)| is_nested(ty)) {
+    if !lowering.target.is_glsl_before(430, 310) || !module.types.iter().any(|(_, ty)| is_nested(ty)) {
         return Ok(());
     }
     let mut pass = Wrappers::default();

@@ -1,35 +1,25 @@
 //! Only desktop OpenGL has rectangle textures. Each becomes a 2D texture of one level, and coordinates are divided by its size.
 
-use hachure_ir::{
-    BinaryOp, Dimension, Editor, ExprId, ExprKind, Module, Op, Rewrite, Scalar, Target, TextureCall, TextureOp,
-    TextureType, Type, TypeId,
-};
+use hachure_ir::{BinaryOp, Dimension, Editor, ExprId, Rewrite, Scalar, TextureOp, TextureType, Type};
 use hachure_source::Result;
 
-use crate::{Lowering, retype};
+use crate::{Lowering, retype, texture::base_size};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
     // ESSL 100 can't ask for a texture's size.
-    let is_due = !matches!(lowering.target, Target::Glsl(version) if !version.at_least(u16::MAX, 300));
+    let is_due = !lowering.target.is_glsl_before(u16::MAX, 300);
     if !is_due
         || !module.types.iter().any(|(_, ty)| matches!(ty, Type::Texture(it) if it.dimension == Dimension::Rectangle))
     {
         return Ok(());
     }
-    retype::declarations(module, flattened);
+    retype::textures(module, flattened);
     module.rewrite(&mut Normalize)
 }
 
-/// `ty`, with a 2D texture in the place of a rectangle.
-fn flattened(module: &mut Module, ty: TypeId) -> TypeId {
-    match module.types.as_texture(module.types.innermost(ty)) {
-        Some(texture) if texture.dimension == Dimension::Rectangle => {
-            let flat = module.types.intern(Type::Texture(TextureType { dimension: Dimension::D2, ..texture }));
-            module.types.with_innermost(ty, flat)
-        }
-        _ => ty,
-    }
+fn flattened(texture: TextureType) -> Option<TextureType> {
+    (texture.dimension == Dimension::Rectangle).then_some(TextureType { dimension: Dimension::D2, ..texture })
 }
 
 struct Normalize;
@@ -43,8 +33,7 @@ impl Rewrite for Normalize {
         let visited = editor.visit_operands(self, expr)?;
         let Some(mut call) = editor.texture_call(visited) else { return Ok(None) };
         if matches!(call.op, TextureOp::Sample | TextureOp::Gather) {
-            let level = Some(editor.int(0));
-            let size = editor.texture(TextureCall { level, ..TextureCall::new(TextureOp::Size, call.texture) });
+            let size = base_size(editor, call.texture);
             let size = editor.convert(size, Scalar::F32);
             let size = editor.bind(size);
             for operand in [&mut call.coordinate, &mut call.gradient_x, &mut call.gradient_y].into_iter().flatten() {
@@ -60,11 +49,6 @@ impl Rewrite for Normalize {
     }
 
     fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
-        let (kind, ty) = (editor[expr].kind, editor.ty(expr));
-        if !matches!(kind, ExprKind::Intrinsic(Op::Combine | Op::NonUniform, _)) {
-            return Ok(expr);
-        }
-        let ty = flattened(editor, ty);
-        Ok(editor.rebuild(expr, kind, ty))
+        Ok(retype::texture_value(editor, expr, flattened))
     }
 }

@@ -3,17 +3,18 @@
 use std::mem;
 
 use hachure_ir::{
-    Arm, BinaryOp, Block, Case, Constructs, Editor, ExprId, ExprKind, Flags, Module, Rewrite, Stmt, StmtKind, Storage,
-    Writes, always_jumps, last_statement,
+    Arm, BinaryOp, Block, Case, Constructs, Editor, ExprId, Module, Rewrite, Stmt, StmtKind, Writes, always_jumps,
+    breaks, continues, last_statement,
 };
 use hachure_source::Result;
-use rustc_hash::FxHashMap;
 
-use super::{counted_loop, is_before, loops::flag};
-use crate::Lowering;
+use crate::{
+    Lowering,
+    statements::{Counter, divert_continues, flag, take_shared_locals},
+};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
-    if !lowering.module.usage.has(Constructs::SWITCH) || !is_before(lowering.target, 130, 300) {
+    if !lowering.module.usage.has(Constructs::SWITCH) || !lowering.target.is_glsl_before(130, 300) {
         return Ok(());
     }
     lowering.module.rewrite(&mut Switches)
@@ -36,7 +37,7 @@ impl Rewrite for Switches {
             editor.push(statement);
             return Ok(());
         };
-        let shared = share_declarations(editor, &mut cases);
+        let shared = take_shared_locals(editor, &mut cases);
         let groups = group(cases);
         let mut block = editor.nested(|editor| {
             shared.iter().for_each(|declaration| editor.push(declaration.clone()));
@@ -47,11 +48,11 @@ impl Rewrite for Switches {
             }
             Ok(())
         })?;
-        if has_jump(&block, Jump::Break) {
+        if breaks(&block) {
             // A loop that runs once gives the `break`s something to leave, but would also catch a `continue`.
-            let continues = has_jump(&block, Jump::Continue).then(|| flag(editor, "continues", false));
+            let continues = continues(&block).then(|| flag(editor, "continues"));
             continues.into_iter().for_each(|continues| divert_continues(editor, &mut block, continues));
-            let once = counted_loop(editor, 1, |_, _| block);
+            let once = Counter::new(editor).repeat(editor, 1, block);
             editor.push(once);
             if let Some(continues) = continues {
                 let resume = vec![editor.statement(StmtKind::Continue)];
@@ -64,44 +65,6 @@ impl Rewrite for Switches {
         }
         Ok(())
     }
-}
-
-/// Takes out the declarations of the variables that a later case uses, and leaves assignments in their places.
-fn share_declarations(module: &mut Module, cases: &mut [Case]) -> Block {
-    let mut last_user = FxHashMap::default();
-    for (at, case) in cases.iter().enumerate() {
-        module.walk_block(&case.body, &mut |expr| {
-            if let ExprKind::Variable(id) = module[expr].kind {
-                last_user.insert(id, at);
-            }
-        });
-    }
-    let mut shared = Vec::new();
-    for (at, case) in cases.iter_mut().enumerate() {
-        case.body.retain_mut(|statement| {
-            let StmtKind::Declare(id) = statement.kind else { return true };
-            if last_user.get(&id).is_none_or(|&user| user <= at) {
-                return true;
-            }
-            shared.push(statement.clone());
-            module[id].qualifiers.flags -= Flags::IMMUTABLE;
-            let is_constant = module[id].storage == Storage::Constant;
-            let Some(mut value) = module[id].initializer.take_if(|_| !is_constant) else { return false };
-            let mut steps = Vec::new();
-            if module[value].has_effects() {
-                let result = module.temporary(value);
-                steps.push(module.statement(StmtKind::Declare(result)));
-                value = module.variable(result);
-            }
-            statement.kind = StmtKind::assign(module.variable(id), value);
-            if !steps.is_empty() {
-                steps.push(statement.clone());
-                statement.kind = StmtKind::Scope(steps);
-            }
-            true
-        });
-    }
-    shared
 }
 
 fn group(cases: Vec<Case>) -> Vec<Group> {
@@ -157,7 +120,7 @@ fn emit_sequence(editor: &mut Editor<'_>, selector: ExprId, groups: Vec<Group>) 
     let may_change = groups.iter().any(|group| Writes::of(editor, &group.body).affect(editor, selector));
     let selector = if may_change { editor.capture(selector) } else { editor.bind(selector) };
     let others: Vec<_> = groups.iter().filter(|it| !it.is_default).flat_map(|it| it.labels.iter().copied()).collect();
-    let (matched, mut is_fallen_into) = (flag(editor, "matched", false), false);
+    let (matched, mut is_fallen_into) = (flag(editor, "matched"), false);
     for group in groups {
         let mut condition = is_any_of(editor, selector, if group.is_default { &others } else { &group.labels });
         if group.is_default {
@@ -187,41 +150,5 @@ fn is_any_of(module: &mut Module, selector: ExprId, labels: &[ExprId]) -> ExprId
             let (left, right) = (is_any_of(module, selector, left), is_any_of(module, selector, right));
             module.binary(BinaryOp::Or, left, right)
         }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Jump {
-    Break,
-    Continue,
-}
-
-/// Whether `block`, which has no switches, has such a jump for a statement around it.
-pub(super) fn has_jump(block: &[Stmt], jump: Jump) -> bool {
-    block.iter().any(|statement| match &statement.kind {
-        StmtKind::Break => jump == Jump::Break,
-        StmtKind::Continue => jump == Jump::Continue,
-        StmtKind::Loop(_) => false,
-        kind => {
-            let mut found = false;
-            kind.for_each_block(|inner| found = found || has_jump(inner, jump));
-            found
-        }
-    })
-}
-
-/// Has each `continue` set a flag and `break` instead.
-fn divert_continues(module: &mut Module, block: &mut Block, continues: ExprId) {
-    for mut statement in mem::take(block) {
-        match &mut statement.kind {
-            StmtKind::Continue => {
-                let yes = module.bool(true);
-                block.push(module.statement(StmtKind::assign(continues, yes)));
-                statement.kind = StmtKind::Break;
-            }
-            StmtKind::Loop(_) => {}
-            kind => kind.for_each_block_mut(|inner| divert_continues(module, inner, continues)),
-        }
-        block.push(statement);
     }
 }

@@ -1,17 +1,15 @@
 //! ESSL has no 1D textures, and WebGPU's have no levels or layers, so each becomes a 2D texture that is one texel high.
 
 use hachure_ir::{
-    Dimension, Editor, ExprId, ExprKind, Exprs, Module, Op, Operands, Rewrite, Scalar, Swizzle, Target, TextureOp,
-    TextureType, Type, TypeId,
+    Dimension, Editor, ExprId, Exprs, Module, Operands, Rewrite, Scalar, Swizzle, TextureOp, TextureType, TypeId,
 };
 use hachure_source::{Diagnostic, Result};
 
-use super::is_before;
 use crate::{Lowering, retype};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
-    let is_lacking = is_before(lowering.target, 0, u16::MAX) || matches!(lowering.target, Target::Wgsl | Target::Msl);
+    let is_lacking = lowering.target.is_glsl_before(0, u16::MAX) || lowering.target.is_naga();
     if !is_lacking || !module.types.iter().any(|(ty, _)| as_1d(module, ty).is_some()) {
         return Ok(());
     }
@@ -22,12 +20,12 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         );
         lowering.warnings.push(*Diagnostic::warning(module[id].span, message));
     }
-    retype::declarations(module, |module, ty| {
-        let Some(texture) = as_1d(module, module.types.innermost(ty)) else { return ty };
-        let flat = module.types.intern(Type::Texture(TextureType { dimension: Dimension::D2, ..texture }));
-        module.types.with_innermost(ty, flat)
-    });
+    retype::textures(module, with_height);
     module.rewrite(&mut SecondAxis)
+}
+
+fn with_height(texture: TextureType) -> Option<TextureType> {
+    (texture.dimension == Dimension::D1).then_some(TextureType { dimension: Dimension::D2, ..texture })
 }
 
 fn as_1d(module: &Module, ty: TypeId) -> Option<TextureType> {
@@ -38,12 +36,7 @@ struct SecondAxis;
 
 impl Rewrite for SecondAxis {
     fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
-        let (kind, ty) = (editor[expr].kind, editor.ty(expr));
-        let (ExprKind::Intrinsic(Op::Combine | Op::NonUniform, _), Some(texture)) = (kind, as_1d(editor, ty)) else {
-            return Ok(expr);
-        };
-        let flat = editor.types.intern(Type::Texture(TextureType { dimension: Dimension::D2, ..texture }));
-        Ok(editor.rebuild(expr, kind, flat))
+        Ok(retype::texture_value(editor, expr, with_height))
     }
 
     fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {

@@ -5,7 +5,6 @@
 use hachure_ir::{ExprId, ExprKind, Module, Stmt, StmtKind, Storage, TextureOp, VariableId, for_each_statement};
 use hachure_source::Result;
 
-use super::is_before;
 use crate::Lowering;
 
 /// The local that `statement` stores the answer to such a query in, and that value.
@@ -27,7 +26,7 @@ fn drop_unread(module: &Module, block: &mut Vec<Stmt>, is_read: &[bool]) {
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
     let has_queries = module.usage.has_texture_op(TextureOp::Levels) || module.usage.has_texture_op(TextureOp::Samples);
-    if !has_queries || !is_before(lowering.target, 450, u16::MAX) {
+    if !has_queries || !lowering.target.is_glsl_before(450, u16::MAX) {
         return Ok(());
     }
     let mut is_read = vec![false; module.variables.len()];

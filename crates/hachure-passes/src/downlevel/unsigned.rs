@@ -7,7 +7,6 @@ use hachure_ir::{
 };
 use hachure_source::{GlslVersion, Result};
 
-use super::is_before;
 use crate::{Lowering, retype, scan};
 
 /// Hardware of that age may keep an integer in a `float`, which counts exactly up to here.
@@ -16,7 +15,7 @@ const LARGEST: u64 = 1 << 24;
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
     // These versions have no other stages, which is for the printer to say.
-    if !is_before(lowering.target, 130, 300)
+    if !lowering.target.is_glsl_before(130, 300)
         || !matches!(module.stage, Stage::Vertex | Stage::Fragment)
         || !module.usage.scalars.has(Scalar::U32) && !scan::any_declaration(module, is_uint)
     {

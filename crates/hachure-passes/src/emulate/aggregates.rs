@@ -6,7 +6,7 @@ use hachure_ir::{
 use hachure_source::Result;
 
 use super::{Builder, Key, Site};
-use crate::downlevel::counted_loop;
+use crate::statements::Counter;
 
 /// The most parts that are compared in one expression.
 const MOST_CHAINED: u32 = 4;
@@ -35,10 +35,10 @@ fn define_equals(module: &mut Module, ty: TypeId) -> FunctionId {
     };
     let (count, mut body, mut result) = (module.part_count(ty), Vec::new(), None);
     if count > MOST_CHAINED && module.types.as_array(ty).is_some() {
-        body.push(counted_loop(module, count, |module, index| {
-            let (left, right) = (module.index(a, index), module.index(b, index));
-            vec![fail_if_unequal(module, left, right)]
-        }));
+        let counter = Counter::new(module);
+        let (left, right) = (module.index(a, counter.index), module.index(b, counter.index));
+        let test = fail_if_unequal(module, left, right);
+        body.push(counter.repeat(module, count, vec![test]));
     } else {
         for at in 0..count {
             let (left, right) = (module.part(a, at), module.part(b, at));

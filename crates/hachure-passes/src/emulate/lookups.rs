@@ -1,19 +1,16 @@
 //! Texture lookups that only HLSL has: with an offset that is constant only once its compiler has inlined calls and
 //! unrolled loops, and comparing gathers of other components than the first.
 
-use hachure_ir::{BinaryOp, ExprId, Module, Operands, Scalar, ShaderModel, Target, TextureCall, TextureOp};
+use hachure_ir::{BinaryOp, ExprId, Module, Operands, ShaderModel, Target, TextureCall, TextureOp};
 use hachure_source::Result;
 
-use crate::{Lowering, scan};
+use crate::{Lowering, scan, texture::normalized_offset};
 
 /// Moves such an offset into the coordinate where that is exact, and refuses the rest.
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let (target, module) = (lowering.target, &mut *lowering.module);
     let may_have_any = module.usage.texture_operands.intersects(Operands::OFFSET | Operands::COMPONENT);
-    if matches!(target, Target::Hlsl(_))
-        || !may_have_any
-        || !scan::any_expression(module, |it| lookup(module, it).is_some())
-    {
+    if target.is_hlsl() || !may_have_any || !scan::any_expression(module, |it| lookup(module, it).is_some()) {
         return Ok(());
     }
     module.map_expressions(|editor, expr| {
@@ -33,11 +30,7 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
             if !(is_zero(call.level) || is_zero(call.gradient_x) && is_zero(call.gradient_y)) {
                 return lacks("a texel offset that isn't constant, other than at level 0");
             }
-            let (level, axes) = (Some(editor.int(0)), editor.ty(shift).rows());
-            let size = editor.texture(TextureCall { level, ..TextureCall::new(TextureOp::Size, call.texture) });
-            let size = editor.components(size, 0, axes);
-            let (texels, size) = (editor.convert(shift, Scalar::F32), editor.convert(size, Scalar::F32));
-            shift = editor.binary(BinaryOp::Divide, texels, size);
+            shift = normalized_offset(editor, call.texture, shift);
         }
         // The layer, and a depth to compare with, stay as they are.
         let ty = editor.ty(coordinate);

@@ -32,7 +32,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     if !scan::any_expression(module, |expr| replacement(module, &support, expr).is_some()) {
         return Ok(());
     }
-    module.rewrite(&mut Emulator { support, compile: lowering.compile_helpers, helpers: FxHashMap::default() })?;
+    module.rewrite(&mut Emulator { support, compile: lowering.compile_helper, helpers: FxHashMap::default() })?;
     let variables = &module.variables;
     module.items.retain(|&item| {
         !matches!(item, Item::Variable(id) if variables[id].qualifiers.built_in.is_some_and(|it| support.computes(it)))
@@ -92,8 +92,7 @@ fn replacement(module: &Module, support: &Support, expr: ExprId) -> Option<(Site
 }
 
 fn look_up(module: &Module, key: Key, target: Target, expr: ExprId) -> Option<(Site, &'static How)> {
-    let mut arguments = Exprs::new();
-    module.for_each_operand(module[expr].kind, |operand| arguments.push(operand));
+    let arguments = module.operands_of(module[expr].kind);
     let first = module.ty(arguments.first().copied().unwrap_or(expr));
     let site = Site { expr, key, target, arguments, first, result: module.ty(expr) };
     let row = table::ROWS.iter().find(|row| row.key == key && (row.applies)(&site))?;
@@ -185,7 +184,7 @@ impl Builder<'_, '_, '_> {
     fn call_source(&mut self, source: &Source, site: &Site, arguments: &[ExprId]) -> Result<ExprId> {
         self.call_helper(source.name, arguments, site.result, |module, compile| {
             let text = source.instantiate(module, site, arguments);
-            Ok(compile(module, &text, &[])?[0])
+            compile(module, &text)
         })
     }
 }

@@ -39,7 +39,7 @@ fn half(site: &Site) -> bool {
 }
 
 fn hlsl(site: &Site) -> bool {
-    matches!(site.target, Target::Hlsl(_))
+    site.target.is_hlsl()
 }
 
 fn hlsl_single(site: &Site) -> bool {

@@ -12,7 +12,7 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         return Ok(());
     }
     for variable in module.globals().map(|id| &module[id]) {
-        let block = module.types.as_struct(module.types.innermost(variable.ty));
+        let block = module.types.innermost_struct(variable.ty);
         if block.is_some_and(|it| module[it].kind == StructKind::Interface)
             && module.types.dimensions(variable.ty).count() > 1
         {

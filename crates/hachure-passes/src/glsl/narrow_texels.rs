@@ -1,6 +1,6 @@
 //! GLSL has no textures of 16-bit values. Each gets 32-bit texels, which are converted as they are read and written.
 
-use hachure_ir::{Editor, ExprId, ExprKind, Module, Op, Precision, Rewrite, Scalar, TextureType, Type, TypeId};
+use hachure_ir::{Editor, ExprId, Precision, Rewrite, Scalar, TextureType, Type};
 use hachure_source::Result;
 
 use crate::{Lowering, retype};
@@ -11,35 +11,29 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         return Ok(());
     }
     for id in module.variables.ids() {
-        if widened(module, module[id].ty) != module[id].ty {
+        if module.types.innermost_texture(module[id].ty).and_then(widened).is_some() {
             module[id].qualifiers.precision = Some(Precision::Medium);
         }
     }
-    retype::declarations(module, widened);
+    retype::textures(module, widened);
     module.rewrite(&mut Widen)
 }
 
-fn widened(module: &mut Module, ty: TypeId) -> TypeId {
-    let Some(texture) = module.types.as_texture(module.types.innermost(ty)) else { return ty };
+fn widened(texture: TextureType) -> Option<TextureType> {
     let scalar = match texture.scalar {
         Scalar::F16 => Scalar::F32,
         Scalar::I16 => Scalar::I32,
         Scalar::U16 => Scalar::U32,
-        _ => return ty,
+        _ => return None,
     };
-    let wide = module.types.intern(Type::Texture(TextureType { scalar, ..texture }));
-    module.types.with_innermost(ty, wide)
+    Some(TextureType { scalar, ..texture })
 }
 
 struct Widen;
 
 impl Rewrite for Widen {
     fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
-        let (kind, ty) = (editor[expr].kind, editor.ty(expr));
-        if let ExprKind::Intrinsic(Op::Combine | Op::NonUniform, _) = kind {
-            let ty = widened(editor, ty);
-            return Ok(editor.rebuild(expr, kind, ty));
-        }
+        let (ty, expr) = (editor.ty(expr), retype::texture_value(editor, expr, widened));
         let Some(mut call) = editor.texture_call(expr) else { return Ok(expr) };
         let Some(texture) = editor.types.as_texture(editor.ty(call.texture)) else { return Ok(expr) };
         call.value = call.value.map(|value| editor.convert(value, texture.scalar));

@@ -22,8 +22,7 @@ impl Code<'_> {
         if parts[..] == editor[list] {
             return Ok(expr);
         }
-        let parts = editor.list(&parts);
-        Ok(editor.rebuild(expr, ExprKind::Construct(parts), ty))
+        Ok(editor.rebuild_with(expr, &parts))
     }
 
     /// Lowers a constructor or a `?:`. An array's constructor stays a list until it is clear what it is wanted for.

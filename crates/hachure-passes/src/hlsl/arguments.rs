@@ -44,14 +44,7 @@ pub(super) fn copy_out(
     if copies.is_empty() {
         return Ok(Some(statement));
     }
-    let list = editor.list(&arguments);
-    let kind = match editor[call].kind {
-        ExprKind::Call(function, _) => ExprKind::Call(function, list),
-        ExprKind::Intrinsic(op, _) => ExprKind::Intrinsic(op, list),
-        other => other,
-    };
-    let ty = editor.ty(call);
-    let call = editor.rebuild(call, kind, ty);
+    let call = editor.rebuild_with(call, &arguments);
     match &mut statement.kind {
         StmtKind::Declare(id) => editor[*id].initializer = Some(call),
         kind => *kind = StmtKind::Evaluate(call),

@@ -16,7 +16,7 @@ pub(super) fn run(lowering: &mut Lowering<'_>) -> Result<()> {
             module.items.push(item);
             continue;
         };
-        match module.types.as_struct(module.types.innermost(module[id].ty)) {
+        match module.types.innermost_struct(module[id].ty) {
             Some(block) if module[block].kind == StructKind::Interface => {
                 let is_array = module.types.as_array(module.per_vertex_type(id)).is_some();
                 if is_array || !matches!(module[id].storage, Storage::Input | Storage::Output) {

@@ -12,7 +12,7 @@ use crate::Lowering;
 
 pub(super) fn run(lowering: &mut Lowering<'_>) -> Result<()> {
     let (model, module) = (Model::of(lowering), &mut *lowering.module);
-    let span = module.entry.map_or(Span::NONE, |entry| module[entry].span);
+    let span = module.entry_span();
     let since = match module.stage {
         Stage::Vertex | Stage::Fragment => Level9_3,
         Stage::Geometry if module.modes.invocations.unwrap_or(1) > 1 => V5_0,

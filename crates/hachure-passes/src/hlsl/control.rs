@@ -3,11 +3,12 @@
 use std::mem;
 
 use hachure_ir::{
-    Arm, BinaryOp, Block, Case, Editor, ExprId, ExprKind, Flags, Item, Module, Scalar, ShaderModel, Stmt, StmtKind,
-    Storage, TypeId, VariableId, always_jumps, last_statement,
+    Arm, BinaryOp, Block, Case, Editor, ExprId, ExprKind, Item, Module, Scalar, ShaderModel, Stmt, StmtKind, TypeId,
+    always_jumps, continues, last_statement,
 };
 
 use super::{Model, constants, literals};
+use crate::statements::{divert_continues, flag, take_shared_locals};
 
 /// Whether every path through `block` ends in a `return`, as a compiler sees it. HLSL carries on after a `discard`.
 pub(super) fn returns(block: &[Stmt]) -> bool {
@@ -36,10 +37,11 @@ pub(super) fn complete_returns(module: &mut Module) {
 pub(super) fn switch(editor: &mut Editor<'_>, statement: Stmt) {
     let StmtKind::Switch { mut selector, mut cases, hint } = statement.kind else { return editor.push(statement) };
     selector = literals::typed(editor, selector);
-    hoist_shared_locals(editor, &mut cases);
-
-    let mut continuing = None;
-    cases.iter_mut().for_each(|case| replace_continues(editor, &mut case.body, &mut continuing));
+    take_shared_locals(editor, &mut cases).into_iter().for_each(|declaration| editor.push(declaration));
+    let continuing = cases.iter().any(|case| continues(&case.body)).then(|| flag(editor, "continuing"));
+    if let Some(flag) = continuing {
+        cases.iter_mut().for_each(|case| divert_continues(editor, &mut case.body, flag));
+    }
 
     let falls = |case: &Case| last_statement(&case.body).is_some() && !always_jumps(&case.body);
     if cases.split_last().is_some_and(|(_, earlier)| earlier.iter().any(falls)) {
@@ -69,72 +71,6 @@ pub(super) fn switch(editor: &mut Editor<'_>, statement: Stmt) {
     if let Some(flag) = continuing {
         let body = vec![editor.statement(StmtKind::Continue)];
         editor.emit(StmtKind::branch(flag, body, Block::new()));
-    }
-}
-
-/// Declares before the `switch` each local that one case declares and a later one uses.
-fn hoist_shared_locals(editor: &mut Editor<'_>, cases: &mut [Case]) {
-    let declares = |case: &Case| case.body.iter().any(|statement| matches!(statement.kind, StmtKind::Declare(_)));
-    if !cases.iter().rev().skip(1).any(declares) {
-        return;
-    }
-    let mut used_later = rustc_hash::FxHashSet::default();
-    let mut hoisted = Vec::new();
-    for case in cases.iter_mut().rev() {
-        case.body.retain_mut(|statement| match statement.kind {
-            StmtKind::Declare(id) if used_later.contains(&id) => {
-                hoisted.push(id);
-                editor[id].qualifiers.flags -= Flags::IMMUTABLE;
-                let is_constant = editor[id].storage == Storage::Constant;
-                let Some(value) = editor[id].initializer.take_if(|_| !is_constant) else { return false };
-                let mut steps = assignment(editor, id, value);
-                statement.kind = if steps.len() == 1 { steps.remove(0).kind } else { StmtKind::Scope(steps) };
-                true
-            }
-            _ => true,
-        });
-        editor.walk_block(&case.body, &mut |expr| {
-            if let ExprKind::Variable(id) = editor[expr].kind {
-                used_later.insert(id);
-            }
-        });
-    }
-    hoisted.sort_unstable();
-    hoisted.into_iter().for_each(|id| editor.emit(StmtKind::Declare(id)));
-}
-
-/// Assigns to a variable what was its initializer. A list, or a call with effects, goes through a temporary.
-pub(super) fn assignment(module: &mut Module, id: VariableId, mut value: ExprId) -> Block {
-    let mut steps = Block::new();
-    if module[value].has_effects() || !module.ty(value).is_numeric() {
-        let temporary = module.temporary(value);
-        steps.push(module.statement(StmtKind::Declare(temporary)));
-        value = module.variable(temporary);
-    }
-    let target = module.variable(id);
-    steps.push(module.statement(StmtKind::assign(target, value)));
-    steps
-}
-
-/// Turns each `continue` for a loop outside the `switch` into setting a flag and a `break`.
-fn replace_continues(editor: &mut Editor<'_>, block: &mut Block, flag: &mut Option<ExprId>) {
-    for at in 0..block.len() {
-        match &mut block[at].kind {
-            StmtKind::Continue => {
-                let flag = *flag.get_or_insert_with(|| {
-                    let (name, no) = (editor.symbols.intern("continuing"), editor.bool(false));
-                    let id = editor.generate(name, TypeId::BOOL, Storage::Local);
-                    editor[id].initializer = Some(no);
-                    editor.emit(StmtKind::Declare(id));
-                    editor.variable(id)
-                });
-                block.truncate(at);
-                let set = StmtKind::assign(flag, editor.bool(true));
-                return block.extend([set, StmtKind::Break].map(|kind| editor.statement(kind)));
-            }
-            StmtKind::Loop(_) | StmtKind::Switch { .. } => {}
-            kind => kind.for_each_block_mut(|inner| replace_continues(editor, inner, flag)),
-        }
     }
 }
 

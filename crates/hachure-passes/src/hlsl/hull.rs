@@ -6,13 +6,14 @@
 //! invocation in turn, and the control point's for its own alone, where that is enough.
 
 use hachure_ir::{
-    Arm, AssignStyle, BinaryOp, Block, BuiltIn, Constructs, Direction, Effects, ExprId, ExprKind, Exprs, Flags,
-    Function, FunctionId, FunctionKind, Hint, Item, Loop, LoopKind, Module, Op, Scalar, Stmt, StmtKind, Storage,
-    Target, TypeId, VariableId, for_each_statement, intrinsic::Traits, last_statement,
+    Arm, BinaryOp, Block, BuiltIn, Direction, Effects, ExprId, ExprKind, Exprs, Flags, Function, FunctionId,
+    FunctionKind, Hint, Item, Module, Op, Scalar, Stmt, StmtKind, Storage, Target, TypeId, VariableId,
+    for_each_statement, intrinsic::Traits, last_statement,
 };
 use hachure_source::Result;
 
-use super::{Model, control};
+use super::Model;
+use crate::statements::{Counter, assignment};
 
 /// How the work was divided.
 pub(super) struct Phases {
@@ -142,7 +143,7 @@ fn keep_across_barriers(module: &mut Module, entry: FunctionId, phases: &mut [Bl
                     kept[id.index()] = true;
                     (module[id].storage, module[id].qualifiers.flags) = (Storage::Private, Flags::empty());
                     if let Some(value) = module[id].initializer.take() {
-                        phase.extend(control::assignment(module, id, value));
+                        phase.extend(assignment(module, id, value));
                     }
                 }
                 _ => phase.push(statement),
@@ -195,10 +196,10 @@ fn driver(module: &mut Module, work: FunctionId, phases: &Phases, mut function: 
         let copy = module.variables.push(module[original].clone());
         let mut argument = module.variable(copy);
         let mut count_to = |module: &mut Module, name: &str, count: u32| {
-            let name = module.symbols.intern(name);
-            let counter = module.generate(name, TypeId::UINT, Storage::Local);
+            let mut counter = Counter::named(module, name, Scalar::U32);
+            counter.hint = Some(Hint::Unroll(None));
             counters.push((counter, count));
-            module.variable(counter)
+            counter.index
         };
         match phases.selector {
             Some((selector, count)) if selector == original => {
@@ -225,31 +226,11 @@ fn driver(module: &mut Module, work: FunctionId, phases: &Phases, mut function: 
     }
     let call = module.call(work, &arguments);
     let call = module.statement(StmtKind::Evaluate(call));
-    function
-        .body
-        .push(counters.into_iter().rev().fold(call, |body, (counter, count)| repeat(module, counter, count, body)));
+    function.body.push(
+        counters.into_iter().rev().fold(call, |body, (counter, count)| counter.repeat(module, count, vec![body])),
+    );
     let result: Option<ExprId> = result.map(|all| own_invocation.map_or(all, |own| module.index(all, own)));
     function.result = result.map_or(TypeId::VOID, |result| module.ty(result));
     function.body.push(module.statement(StmtKind::Return(result)));
     module.functions.push(function)
-}
-
-/// `for (uint counter = 0u; counter < count; counter++) body`.
-fn repeat(module: &mut Module, counter: VariableId, count: u32, body: Stmt) -> Stmt {
-    let [zero, one, count] = [0, 1, count].map(|number| module.number(number.into(), Scalar::U32));
-    module[counter].initializer = Some(zero);
-    let target = module.variable(counter);
-    let step =
-        StmtKind::Assign { target, value: module.binary(BinaryOp::Add, target, one), style: AssignStyle::Postfix };
-    module.usage.constructs |= Constructs::LOOP;
-    let it = Loop {
-        kind: LoopKind::For,
-        init: vec![module.statement(StmtKind::Declare(counter))],
-        test: Block::new(),
-        condition: Some(module.binary(BinaryOp::Less, target, count)),
-        body: vec![body],
-        step: vec![module.statement(step)],
-        hint: Some(Hint::Unroll(None)),
-    };
-    module.statement(StmtKind::Loop(Box::new(it)))
 }

@@ -13,7 +13,7 @@ pub(super) fn run(lowering: &mut Lowering<'_>) -> Result<()> {
     for position in 0..module.items.len() {
         let Item::Variable(id) = module.items[position] else { continue };
         let Some(format) = module[id].qualifiers.format else { continue };
-        let Some(image) = module.types.as_texture(module.types.innermost(module[id].ty)) else { continue };
+        let Some(image) = module.types.innermost_texture(module[id].ty) else { continue };
         module[id].qualifiers.flags |= match format {
             _ if (ImageFormat::Rgba16..=ImageFormat::R8).contains(&format) => Flags::UNORM,
             _ if (ImageFormat::Rgba16Snorm..=ImageFormat::R8Snorm).contains(&format) => Flags::SNORM,

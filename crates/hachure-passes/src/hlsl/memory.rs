@@ -48,8 +48,7 @@ pub(super) fn load(editor: &mut Editor<'_>, model: Model, place: Bytes) -> Resul
     let Bytes { buffer, offset, ty } = place;
     let Some(scalar) = ty.scalar().filter(|_| is_words(ty)) else {
         model.require(ShaderModel::V6_2, editor.span, "loading this type from a byte-address buffer")?;
-        // The printer supplies the type argument.
-        return Ok(editor.native(NativeForm::Method, "Load<>", &[buffer, offset], ty, ExprFlags::empty()));
+        return Ok(editor.native(NativeForm::TypedMethod, "Load", &[buffer, offset], ty, ExprFlags::empty()));
     };
     let method = ["Load", "Load2", "Load3", "Load4"][usize::from(ty.rows()) - 1];
     let words =
@@ -126,8 +125,7 @@ pub(super) fn atomic(
             } else {
                 arguments.push(editor.visit(code, place)?);
             }
-            let op = [Add, Min, Max, And, Or, Xor, Exchange, CompareExchange][op as usize - Op::AtomicAdd as usize];
-            (op, Exprs::from_slice(&editor[list][1..]))
+            (AtomicOp::of(op), Exprs::from_slice(&editor[list][1..]))
         }
         _ => return Ok(()),
     };

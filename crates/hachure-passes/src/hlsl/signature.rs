@@ -5,10 +5,10 @@
 //! values. Variables that came with semantics keep the source's order, which is the one that linked.
 
 use hachure_ir::{
-    BuiltIn, Comment, Comments, DepthPromise, Flags, Interpolation, Item, Member, Module, ShaderModel, Stage, Storage,
+    BuiltIn, Comments, DepthPromise, Flags, Interpolation, Item, Member, Module, ShaderModel, Stage, Storage,
     StructKind, Target, TypeId, VariableId,
 };
-use hachure_source::{GlslVersion, Placement, Result};
+use hachure_source::{GlslVersion, Result};
 
 use super::{
     Model,
@@ -231,38 +231,21 @@ pub(super) fn take_comments(module: &mut Module, position: usize, port: &mut Por
         _ => Comments::default(),
     };
     let (above, below) = (run_at(position.checked_sub(1)), run_at(Some(position + 1)));
-    let placed =
-        |place| move |comment: &Comment<'_>| matches!(comment, Comment::Text(_, placement) if *placement == place);
     let starts_file = module.items[..position.saturating_sub(1)]
         .iter()
         .all(|item| matches!(item, Item::Variable(id) if module[*id].qualifiers.built_in.is_some()));
-    let mut leading = module.comments.get(above).rev().take_while(placed(Placement::OwnLine)).count();
-    if starts_file && leading == module.comments.get(above).count() {
+    let mut leading = module.comments.count_leading(above);
+    if starts_file && leading == above.len() {
         // With no empty line below it, a file's heading looks like the first declaration's comment.
         leading = 0;
     }
-    let trailing = module.comments.get(below).take_while(placed(Placement::Trailing)).count();
+    let trailing = module.comments.count_trailing(below);
     if leading + trailing == 0 {
         return;
     }
-    let owned = |run| -> Vec<_> {
-        let own =
-            |comment| if let Comment::Text(text, place) = comment { Some((String::from(text), place)) } else { None };
-        module.comments.get(run).map(own).collect()
-    };
-    let (above, below) = (owned(above), owned(below));
-    let mut store = |parts: &[&[Option<(String, Placement)>]]| {
-        let mut run = Comments::default();
-        for entry in parts.iter().copied().flatten() {
-            let comment = entry.as_ref().map_or(Comment::BlankLine, |(text, place)| Comment::Text(text, *place));
-            module.comments.push(&mut run, comment);
-        }
-        run
-    };
     let ((stays_above, moves_down), (moves_along, stays_below)) =
         (above.split_at(above.len() - leading), below.split_at(trailing));
-    port.comments = store(&[moves_down, moves_along]);
-    let (stays_above, stays_below) = (store(&[stays_above]), store(&[stays_below]));
+    port.comments = module.comments.join(moves_down, moves_along);
     if leading > 0 {
         module.items[position - 1] = Item::Comments(stays_above);
     }

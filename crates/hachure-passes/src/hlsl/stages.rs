@@ -40,7 +40,7 @@ pub(super) fn complete_modes(module: &mut Module, warnings: &mut Vec<Diagnostic>
     if !matches!(module.stage, Stage::TessControl | Stage::TessEvaluation) {
         return;
     }
-    let span = module.entry.map_or(module.span, |entry| module[entry].span);
+    let span = module.entry_span();
     let mut warn = |message: String, note| warnings.push(*Diagnostic::warning(span, message).with_note(note));
     let from_link = "`hachure link` takes it from the other stage";
     if module.modes.input_primitive.is_none() {

@@ -10,6 +10,7 @@ use super::{
     Model,
     intrinsics::{act, nothing},
 };
+use crate::texture;
 
 /// One operation, with its texture taken apart from its sampler.
 struct Access {
@@ -76,22 +77,11 @@ impl Access {
     /// Leaves a normalized coordinate with nothing else in it.
     fn unpack_coordinate(&mut self, editor: &mut Editor<'_>) -> Result<()> {
         let Some(mut packed) = self.call.coordinate else { return Ok(()) };
-        let size = self.ty.coordinates();
         if !self.call.form.is_empty() {
             if !matches!(editor[packed].kind, ExprKind::Construct(_)) || self.call.form.contains(Operands::PROJECTIVE) {
                 packed = editor.bind(packed);
             }
-            self.call.coordinate = Some(editor.components(packed, 0, size));
-            if self.call.form.contains(Operands::COMPARE_IN_COORDINATE) {
-                self.call.compare = Some(editor.components(packed, size.max(2), 1));
-            }
-            if self.call.form.contains(Operands::PROJECTIVE) {
-                let last = editor.ty(packed).rows() - 1;
-                let divisor = editor.components(packed, last, 1);
-                for value in [&mut self.call.coordinate, &mut self.call.compare].into_iter().flatten() {
-                    *value = editor.binary(BinaryOp::Divide, *value, divisor);
-                }
-            }
+            texture::unpack_coordinate(editor, &mut self.call, self.ty, packed);
         }
         if self.ty.dimension == Dimension::Rectangle {
             let size = self.dimensions(editor, None).0;
@@ -119,8 +109,7 @@ impl Access {
         if !self.ty.scalar.is_float() {
             self.require(editor, ShaderModel::V6_7, "sampling a texture of integers")?;
         }
-        let has_derivatives = editor.stage == Stage::Fragment
-            || editor.modes.switches.iter().any(|it| it.word().starts_with("derivative_group"));
+        let has_derivatives = editor.stage == Stage::Fragment || editor.modes.has_derivative_groups();
         let mut level = call.level;
         if level.is_none() && call.gradient_x.is_none() && !has_derivatives {
             level = Some(editor.float(0.0));
@@ -160,7 +149,7 @@ impl Access {
             arguments.push(clamp);
         }
         let ty = if call.compare.is_some() { TypeId::FLOAT } else { element(self.ty) };
-        self.finish(editor, method, arguments, ty, call.compare.is_none())
+        self.finish(editor, method, arguments, ty)
     }
 
     /// Adds the offset, or zero if later arguments need one to stand before them.
@@ -176,15 +165,9 @@ impl Access {
         }
     }
 
-    /// Calls the method, and yields what the operation does: four components if `is_texel`, or a sparse status.
-    fn finish(
-        &self,
-        editor: &mut Editor<'_>,
-        method: &str,
-        mut arguments: Exprs,
-        ty: TypeId,
-        is_texel: bool,
-    ) -> Result<ExprId> {
+    /// Calls the method, and yields what the operation does: a texel, a comparison or a sparse status.
+    fn finish(&self, editor: &mut Editor<'_>, method: &str, mut arguments: Exprs, ty: TypeId) -> Result<ExprId> {
+        let is_texel = self.call.compare.is_none();
         let Some(texel) = self.call.sparse_texel else {
             let value = editor.native(NativeForm::Method, method, &arguments, ty, ExprFlags::empty());
             return Ok(if is_texel { widen(editor, value) } else { value });
@@ -214,7 +197,7 @@ impl Access {
         let Some(offsets) = call.offset.filter(|&offset| !editor.ty(offset).is_numeric()) else {
             let mut arguments = self.leading_arguments();
             self.push_offset(editor, &mut arguments, false);
-            return self.finish(editor, method, arguments, ty, true);
+            return self.finish(editor, method, arguments, ty);
         };
         if call.sparse_texel.is_some() {
             return Err(self.model.lacks(editor.span, "a sparse gather with four offsets", Target::Vulkan));
@@ -273,7 +256,7 @@ impl Access {
         let mut arguments: Exprs = [self.texture, coordinate].into_iter().chain(call.sample).collect();
         self.call.offset = call.offset.map(|offset| editor.fold(offset).unwrap_or(offset));
         self.push_offset(editor, &mut arguments, false);
-        self.finish(editor, "Load", arguments, element(self.ty), true)
+        self.finish(editor, "Load", arguments, element(self.ty))
     }
 
     fn store(&self, editor: &mut Editor<'_>) -> Result<ExprId> {

@@ -6,7 +6,7 @@ use hachure_ir::{
 };
 use hachure_source::{Result, bail};
 
-use crate::{DepthRange, Lowering, Options, interface::append_to_entry};
+use crate::{DepthRange, Lowering, Options};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let (module, options) = (&mut *lowering.module, lowering.options);
@@ -18,7 +18,7 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         Stage::Vertex | Stage::TessEvaluation => {
             let place = module.at(module[position].span).variable(position);
             let statements = convert(module, options, place);
-            append_to_entry(module, &statements);
+            module.append_to_entry(&statements);
             Ok(())
         }
         Stage::Geometry | Stage::Mesh => module.rewrite(&mut EachVertex { options, position }),

@@ -11,7 +11,7 @@ const MOST_TARGETS: u32 = 32;
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let (module, target) = (&mut *lowering.module, lowering.target);
-    if module.stage != Stage::Fragment || !matches!(target, Target::Glsl(version) if !version.at_least(130, 300)) {
+    if module.stage != Stage::Fragment || !target.is_glsl_before(130, 300) {
         return Ok(());
     }
     let colours: Vec<_> = module.globals().filter(|&id| role(module, &module[id]) == Some(Role::Colour)).collect();

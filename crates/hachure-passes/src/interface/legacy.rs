@@ -34,7 +34,9 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
             }
             BuiltIn::FragData => module[id].qualifiers.location = Some(0),
             // Each stage sizes the array by its own use, so only the elements can be matched up.
-            BuiltIn::TexCoord if !module[id].is(Flags::ARRAYED) => drop(split::into_used_parts(module, id)?),
+            BuiltIn::TexCoord if !module[id].is(Flags::ARRAYED) => {
+                drop(split::into_parts(module, id, split::Parts::Used)?)
+            }
             BuiltIn::ClipVertex | BuiltIn::BackColor | BuiltIn::BackSecondaryColor
                 if module[id].storage == Storage::Output =>
             {

@@ -3,24 +3,20 @@
 //! A varying that the source matched by its semantic is named after that, as the other stage's will be. One that it
 //! matched by location keeps its name, which the user chose, and gets a warning.
 
-use hachure_ir::{Module, Stage, Storage, Target, VariableId};
+use hachure_ir::{Module, Stage, Storage, VariableId};
 use hachure_source::{Diagnostic, Result};
 
-use super::{
-    Role,
-    locations::{block_of, is_located},
-    rename, role,
-};
+use super::{Role, locations::is_located, rename, role};
 use crate::Lowering;
 
 /// The name that GLSL matches an input or output by.
 pub(super) fn link_name(module: &Module, id: VariableId) -> &str {
-    &module[block_of(module, id).map_or(module[id].name, |block| module[block].name)]
+    &module[module.block_of(id).map_or(module[id].name, |block| module[block].name)]
 }
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let (module, target) = (&mut *lowering.module, lowering.target);
-    if !matches!(target, Target::Glsl(version) if !version.at_least(410, 310)) {
+    if !target.is_glsl_before(410, 310) {
         return Ok(());
     }
     let is_placed = |&id: &VariableId| role(module, &module[id]) == Some(Role::Varying) && is_located(module, id);

@@ -32,10 +32,10 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
             }
         }
     }
-    if matches!(target, Target::Hlsl(_)) {
+    if target.is_hlsl() {
         locate_members(module);
     }
-    if module.stage == Stage::Vertex && !matches!(target, Target::Glsl(version) if !version.at_least(u16::MAX, 300)) {
+    if module.stage == Stage::Vertex && !target.is_glsl_before(u16::MAX, 300) {
         refuse_aliases(module, target)?;
     }
     Ok(())
@@ -59,11 +59,6 @@ fn refuse_aliases(module: &Module, target: Target) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The block that `id` is, or is an array of.
-pub(super) fn block_of(module: &Module, id: VariableId) -> Option<StructId> {
-    module.types.as_struct(module.types.innermost(module[id].ty)).filter(|&block| module[block].is_block())
 }
 
 pub(super) fn is_located(module: &Module, id: VariableId) -> bool {
@@ -102,7 +97,7 @@ fn locate_members(module: &mut Module) {
         let Some(first) = module[id].qualifiers.location.filter(|_| role(module, &module[id]).is_some()) else {
             continue;
         };
-        let Some(block) = block_of(module, id) else { continue };
+        let Some(block) = module.block_of(id) else { continue };
         let slots: Vec<_> = member_slots(module, block, first).collect();
         for (member, slots) in module[block].members.iter_mut().zip(slots) {
             member.qualifiers.location = Some(slots.start);
@@ -113,7 +108,7 @@ fn locate_members(module: &mut Module) {
 /// Takes the slots that the source gave to a variable.
 fn take_stated(taken: &mut Taken, module: &Module, id: VariableId) {
     let (first, ty) = (module[id].qualifiers.location, module.per_vertex_type(id));
-    match (block_of(module, id), first) {
+    match (module.block_of(id), first) {
         (Some(block), _) if is_located(module, id) && module.types.as_array(ty).is_none() => {
             for slots in member_slots(module, block, first.unwrap_or(0)) {
                 taken.take((), slots.start, slots.end - slots.start);

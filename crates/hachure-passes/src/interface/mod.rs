@@ -8,7 +8,7 @@ mod split;
 mod subroutines;
 mod varyings;
 
-use hachure_ir::{Block, Item, Module, Stage, Stmt, StmtKind, Storage, Variable, VariableId, always_jumps};
+use hachure_ir::{Item, Module, Stage, Storage, Variable, VariableId};
 use hachure_source::{Result, Symbol};
 
 use crate::Lowering;
@@ -72,25 +72,4 @@ fn free_name(module: &mut Module, wanted: &str) -> Symbol {
 pub(crate) fn rename(module: &mut Module, id: VariableId, wanted: &str) {
     module[id].name = Symbol::EMPTY;
     module[id].name = free_name(module, wanted);
-}
-
-/// Runs `statements` whenever the entry point returns. It moves to the end, so that they may use any global.
-pub(crate) fn append_to_entry(module: &mut Module, statements: &[Stmt]) {
-    fn before_returns(block: &mut Block, statements: &[Stmt]) {
-        block.iter_mut().for_each(|it| it.kind.for_each_block_mut(|inner| before_returns(inner, statements)));
-        if let Some(at) = block.iter().position(|it| matches!(it.kind, StmtKind::Return(_))) {
-            block.splice(at..at, statements.iter().cloned());
-        }
-    }
-    let Some(entry) = module.entry else { return };
-    let body = &mut module[entry].body;
-    before_returns(body, statements);
-    if !always_jumps(body) {
-        body.extend_from_slice(statements);
-    }
-    if let Some(position) = module.items.iter().rposition(|&item| item == Item::Function(entry))
-        && module.items[position + 1..].iter().any(|item| !matches!(item, Item::Comments(_)))
-    {
-        module.items[position..].rotate_left(1);
-    }
 }

@@ -6,23 +6,22 @@ use hachure_ir::{
 };
 use hachure_source::{Result, bail};
 
-use super::{Role, append_to_entry, free_name, linking::link_name, locations::block_of, role};
+use super::{Role, free_name, linking::link_name, role};
 use crate::scan;
 
 /// More slots than any pipeline has.
 const MOST_SLOTS: u32 = 512;
 
+/// Which parts of a variable get variables of their own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Parts {
+    All,
+    /// Those that the code names.
+    Used,
+}
+
 /// Replaces an input or output by one for each of its members, elements or columns.
-pub(super) fn into_parts(module: &mut Module, id: VariableId) -> Result<Vec<VariableId>> {
-    split(module, id, false)
-}
-
-/// Like [`into_parts`], but leaves out the parts that the code never names.
-pub(super) fn into_used_parts(module: &mut Module, id: VariableId) -> Result<Vec<VariableId>> {
-    split(module, id, true)
-}
-
-fn split(module: &mut Module, id: VariableId, drops_unused: bool) -> Result<Vec<VariableId>> {
+pub(super) fn into_parts(module: &mut Module, id: VariableId, wanted: Parts) -> Result<Vec<VariableId>> {
     let ty = module.per_vertex_type(id);
     check_size(module, id)?;
     module.span = module[id].span;
@@ -41,7 +40,7 @@ fn split(module: &mut Module, id: VariableId, drops_unused: bool) -> Result<Vec<
     paths.is_dry = false;
     module.rewrite(&mut paths)?;
     let mut used = paths.used.into_iter();
-    parts.retain(|_| used.next() == Some(true) || !drops_unused);
+    parts.retain(|_| used.next() == Some(true) || wanted == Parts::All);
     insert_before(module, id, &parts);
     module.items.retain(|&item| item != Item::Variable(id));
     Ok(parts)
@@ -60,7 +59,7 @@ fn check_size(module: &Module, id: VariableId) -> Result<()> {
 fn declare_part(module: &mut Module, id: VariableId, at: u32, next_location: &mut Option<u32>) -> VariableId {
     let (whole, ty) = (module[id].clone(), module.per_vertex_type(id));
     let (base, mut qualifiers) = (link_name(module, id), whole.qualifiers);
-    let source = if block_of(module, id).is_some() { base } else { &module[whole.source_name] };
+    let source = if module.block_of(id).is_some() { base } else { &module[whole.source_name] };
     qualifiers.flags -= Flags::ANONYMOUS;
     let (name, source_name, part_ty) = match module.members(ty).get(at as usize) {
         Some(member) => {
@@ -151,7 +150,7 @@ pub(super) fn shadow(
     {
         bail!(span, "this target needs the parts of this variable declared, and used, one by one");
     }
-    if let Some(block) = block_of(module, id) {
+    if let Some(block) = module.block_of(id) {
         let members = module[block].members.iter().cloned().map(|mut member| {
             member.qualifiers = Qualifiers { precision: member.qualifiers.precision, ..Qualifiers::default() };
             member
@@ -171,7 +170,7 @@ pub(super) fn shadow(
     let stores = stores(module, whole).into_iter().map(|(target, value)| StmtKind::assign(target, value));
     let stores: Vec<_> = stores.map(|kind| module.statement(kind)).collect();
     if module.stage != Stage::Geometry {
-        append_to_entry(module, &stores);
+        module.append_to_entry(&stores);
         return Ok(());
     }
     module.map_expressions(|editor, expr| {

@@ -28,12 +28,12 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let types: Vec<_> = module.functions.ids().filter(|&id| is_type(module, id)).collect();
     let implementations = number_implementations(module);
     for id in module.variables.ids() {
-        if let Type::Subroutine(_) = module.types.get(module.types.innermost(module[id].ty)) {
+        if let Type::Subroutine(_) = module.types.innermost_type(module[id].ty) {
             module[id].qualifiers.location = None;
             module[id].qualifiers.flags |= Flags::ADDED;
         }
     }
-    retype::declarations(module, |module, ty| match module.types.get(module.types.innermost(ty)) {
+    retype::declarations(module, |module, ty| match module.types.innermost_type(ty) {
         Type::Subroutine(_) => module.types.with_innermost(ty, TypeId::UINT),
         _ => ty,
     });

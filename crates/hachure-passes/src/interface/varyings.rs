@@ -3,7 +3,7 @@
 use hachure_ir::{ExprKind, Interpolation, Module, Scalar, Scalars, Stage, Storage, Target, Type, TypeId, VariableId};
 use hachure_source::{GlslVersion, Result};
 
-use super::{Role, locations::block_of, role, split};
+use super::{Role, role, split};
 use crate::{Lowering, downlevel::lacks_matrix, scan};
 
 /// What an input or output needs before the target can declare it.
@@ -21,7 +21,7 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let mut pending: Vec<_> = module.globals().rev().filter(|&id| need(module, id, version).is_some()).collect();
     while let Some(id) = pending.pop() {
         match need(module, id, version) {
-            Some(Need::Split) => pending.extend(split::into_parts(module, id)?.into_iter().rev()),
+            Some(Need::Split) => pending.extend(split::into_parts(module, id, split::Parts::All)?.into_iter().rev()),
             Some(Need::Convert(scalar)) => split::convert(module, id, module.per_vertex_type(id).with_scalar(scalar))?,
             Some(Need::Flat) => module[id].qualifiers.interpolation = Some(Interpolation::Flat),
             Some(Need::Impossible) => {
@@ -84,7 +84,7 @@ fn is_allowed_whole(module: &Module, id: VariableId, role: Role, version: GlslVe
         }
         Role::Varying if innermost.is_numeric() => true,
         // ESSL 310 has blocks wherever it has the stages that can't do without them.
-        Role::Varying if block_of(module, id).is_some() => {
+        Role::Varying if module.block_of(id).is_some() => {
             version.at_least(150, if matches!(module.stage, Stage::Vertex | Stage::Fragment) { 320 } else { 310 })
         }
         Role::Varying if version.is_es() => {

@@ -4,7 +4,7 @@ use hachure_ir::{Module, Origin, Target, Type, VariableId};
 use hachure_source::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Lowering, resources::innermost};
+use crate::Lowering;
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
@@ -45,7 +45,7 @@ fn separate(module: &mut Module, sorted: &[VariableId]) {
 fn number_for_metal(module: &mut Module, sorted: Vec<VariableId>) {
     let (mut buffers, mut textures, mut samplers) = (0, 0, 0);
     for id in sorted {
-        let next = match innermost(module, module[id].ty) {
+        let next = match module.types.innermost_type(module[id].ty) {
             // An array of resources is passed in an argument buffer.
             _ if module.types.as_array(module[id].ty).is_some() => &mut buffers,
             Type::Texture(_) => &mut textures,

@@ -26,7 +26,7 @@ const MISSING: [Op; 9] = [
 pub fn lower(lowering: &mut Lowering) -> Result<()> {
     let module = &*lowering.module;
     if !matches!(module.stage, Stage::Vertex | Stage::Fragment | Stage::Compute) {
-        let span = module.entry.map_or(module.span, |entry| module[entry].span);
+        let span = module.entry_span();
         return Err(lowering.unsupported(span, &format!("a {} shader", module.stage.description()), Target::Vulkan));
     }
     host::run(lowering)?;
@@ -46,12 +46,12 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
 
 fn replace_functions(lowering: &mut Lowering) -> Result<()> {
     let options = Options { emulate: [&MISSING[..], &lowering.options.emulate].concat(), ..Options::default() };
-    let Lowering { target, compile_helpers, .. } = *lowering;
+    let Lowering { target, compile_helper, .. } = *lowering;
     downlevel::run(&mut Lowering {
         module: lowering.module,
         target,
         options: &options,
-        compile_helpers,
+        compile_helper,
         warnings: lowering.warnings,
     })
 }

@@ -1,27 +1,27 @@
 //! WebGPU has no texel buffers, so each becomes a storage buffer of 32-bit components.
 
 use hachure_ir::{
-    ArraySize, AtomicOp, BinaryOp, BufferForm, Dimension, Editor, ExprId, ExprKind, Exprs, Flags, Member, Op, Packing,
-    Rewrite, Scalar, Stmt, StmtKind, Storage, StructKind, Target, TextureCall, TextureClass, TextureOp, TextureType,
-    Type, TypeId,
+    ArraySize, BinaryOp, BufferForm, Dimension, Editor, ExprId, ExprKind, Exprs, Flags, Member, Packing, Rewrite,
+    Scalar, Stmt, StmtKind, Storage, StructKind, Target, TextureCall, TextureClass, TextureOp, TextureType, Type,
+    TypeId,
 };
 use hachure_source::{Diagnostic, Result};
 
-use crate::{
-    Lowering,
-    resources::{innermost, suffixed},
-};
+use crate::{Lowering, resources::suffixed};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let is_buffer = |ty| matches!(ty, Type::Texture(TextureType { dimension: Dimension::Buffer, .. }));
-    let buffers: Vec<_> =
-        lowering.module.globals().filter(|&id| is_buffer(innermost(lowering.module, lowering.module[id].ty))).collect();
+    let buffers: Vec<_> = lowering
+        .module
+        .globals()
+        .filter(|&id| is_buffer(lowering.module.types.innermost_type(lowering.module[id].ty)))
+        .collect();
     if buffers.is_empty() {
         return Ok(());
     }
     for id in buffers {
         let module = &mut *lowering.module;
-        let Type::Texture(texture) = innermost(module, module[id].ty) else { continue };
+        let Type::Texture(texture) = module.types.innermost_type(module[id].ty) else { continue };
         let (span, format) = (module[id].span, module[id].qualifiers.format.take());
         if format.is_some_and(|format| !format.word().contains("32")) || texture.scalar.bits() != 32 {
             return Err(lowering.unsupported(
@@ -92,19 +92,9 @@ impl Rewrite for Elements {
         let Some((element, is_inside)) = element else { return Ok(Some(length)) };
         let ty = editor.ty(element);
         if let TextureOp::Atomic(op) = call.op {
-            let op = match op {
-                AtomicOp::Add => Op::AtomicAdd,
-                AtomicOp::Min => Op::AtomicMin,
-                AtomicOp::Max => Op::AtomicMax,
-                AtomicOp::And => Op::AtomicAnd,
-                AtomicOp::Or => Op::AtomicOr,
-                AtomicOp::Xor => Op::AtomicXor,
-                AtomicOp::Exchange => Op::AtomicExchange,
-                AtomicOp::CompareExchange => Op::AtomicCompareExchange,
-            };
             let arguments: Exprs =
                 [Some(editor.components(element, 0, 1)), call.compare, call.value].into_iter().flatten().collect();
-            return Ok(Some(editor.intrinsic_of(op, &arguments, ty.component())));
+            return Ok(Some(editor.intrinsic_of(op.on_memory(), &arguments, ty.component())));
         }
         // A texel outside the buffer reads as zero, and missing components as those of (0, 0, 0, 1).
         let zero = editor.zero(ty);

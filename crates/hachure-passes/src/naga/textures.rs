@@ -3,14 +3,15 @@
 //! Afterwards no coordinate is projective or holds the depth to compare with, and every offset is a small constant.
 
 use hachure_ir::{
-    BinaryOp, Editor, ExprId, ExprKind, Module, Op, Operands, Origin, Scalar, Swizzle, TextureCall, TextureOp,
-    TextureType, Type, VariableId, fold::Value,
+    BinaryOp, Editor, ExprId, ExprKind, Module, Op, Operands, Origin, Swizzle, TextureCall, TextureOp, TextureType,
+    Type, VariableId, fold::Value,
 };
 use hachure_source::Result;
 
 use crate::{
     Lowering,
-    resources::{innermost, items},
+    resources::items,
+    texture::{normalized_offset, unpack_coordinate},
 };
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
@@ -26,7 +27,10 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     module.map_expressions(|editor, expr| {
         let Some(mut call) = editor.texture_call(expr) else { return Ok(expr) };
         let Some(texture) = editor.types.as_texture(editor.ty(call.texture)) else { return Ok(expr) };
-        unpack_coordinate(editor, &mut call, texture);
+        if let Some(packed) = call.coordinate.filter(|_| !call.form.is_empty()) {
+            let packed = editor.bind(packed);
+            unpack_coordinate(editor, &mut call, texture, packed);
+        }
         Ok(match call.offset {
             Some(offsets) if !editor.ty(offsets).is_numeric() => gather_four(editor, call, texture, offsets),
             _ => with_plain_offset(editor, call, texture),
@@ -37,7 +41,7 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
 /// Gives the textures and samplers that are used for comparisons the types for that.
 fn mark_depths(module: &mut Module) {
     let mut compared = Vec::<VariableId>::new();
-    for id in module.globals().filter(|&id| innermost(module, module[id].ty) == Type::ComparisonSampler) {
+    for id in module.globals().filter(|&id| module.types.innermost_type(module[id].ty) == Type::ComparisonSampler) {
         if let Some(Origin::SamplerOf(texture)) = module[id].origin {
             compared.push(texture);
         }
@@ -53,30 +57,13 @@ fn mark_depths(module: &mut Module) {
         });
     }
     for id in compared {
-        let marked = match innermost(module, module[id].ty) {
+        let marked = match module.types.innermost_type(module[id].ty) {
             Type::Texture(texture) => Type::Texture(TextureType { shadow: true, ..texture }),
             _ => Type::ComparisonSampler,
         };
         let marked = module.types.intern(marked);
         module[id].ty = module.types.with_innermost(module.variables[id].ty, marked);
     }
-}
-
-fn unpack_coordinate(editor: &mut Editor<'_>, call: &mut TextureCall, texture: TextureType) {
-    let Some(packed) = call.coordinate.filter(|_| !call.form.is_empty()) else { return };
-    let (packed, size) = (editor.bind(packed), texture.coordinates());
-    call.coordinate = Some(editor.components(packed, 0, size));
-    if call.form.contains(Operands::COMPARE_IN_COORDINATE) {
-        call.compare = Some(editor.components(packed, size.max(2), 1));
-    }
-    if call.form.contains(Operands::PROJECTIVE) {
-        let last = editor.ty(packed).rows() - 1;
-        let divisor = editor.components(packed, last, 1);
-        for value in [&mut call.coordinate, &mut call.compare].into_iter().flatten() {
-            *value = editor.binary(BinaryOp::Divide, *value, divisor);
-        }
-    }
-    call.form = Operands::empty();
 }
 
 /// Each offset picks the texel that a gather of its own would put last.
@@ -100,11 +87,7 @@ fn with_plain_offset(editor: &mut Editor<'_>, mut call: TextureCall, texture: Te
             ExprKind::Intrinsic(Op::Combine, halves) => editor[halves][0],
             _ => call.texture,
         };
-        let level = Some(editor.int(0));
-        let size = editor.texture(TextureCall { level, ..TextureCall::new(TextureOp::Size, image) });
-        let size = editor.components(size, 0, texture.axes());
-        let [texels, size] = [offset, size].map(|it| editor.convert(it, Scalar::F32));
-        offset = editor.binary(BinaryOp::Divide, texels, size);
+        offset = normalized_offset(editor, image, offset);
     } else if call.op != TextureOp::Fetch {
         return editor.texture(call);
     }

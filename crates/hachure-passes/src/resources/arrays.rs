@@ -7,7 +7,7 @@ use hachure_ir::{
 use hachure_source::{Result, bail};
 use smallvec::SmallVec;
 
-use super::{innermost, is_resource, items};
+use super::{is_resource, items};
 use crate::Lowering;
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
@@ -44,7 +44,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
 fn is_resource_array(module: &Module, id: VariableId) -> bool {
     matches!(module[id].storage, Storage::Uniform | Storage::Buffer)
         && module.types.as_array(module[id].ty).is_some()
-        && match innermost(module, module[id].ty) {
+        && match module.types.innermost_type(module[id].ty) {
             Type::Struct(id) => module[id].is_block(),
             ty => is_resource(module, ty),
         }

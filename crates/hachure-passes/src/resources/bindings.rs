@@ -10,7 +10,6 @@ use hachure_ir::{
 use hachure_source::{Result, Symbol, bail};
 use smallvec::SmallVec;
 
-use super::innermost;
 use crate::{Lowering, ResourceKind, Slot};
 
 /// The texture units that OpenGL 4 promises.
@@ -33,19 +32,13 @@ impl Kind {
         if !matches!(variable.storage, Storage::Uniform | Storage::Buffer) || variable.ty.is_numeric() {
             return None;
         }
-        Some(match innermost(module, variable.ty) {
+        Some(match module.types.innermost_type(variable.ty) {
             Type::Texture(texture) if texture.class == TextureClass::Storage => Self::Image,
             Type::Texture(_) | Type::AccelerationStructure => Self::Texture,
             Type::Sampler | Type::ComparisonSampler => Self::Sampler,
             Type::Struct(block) => match module[block].kind {
                 StructKind::Buffer(_, BufferForm::Members) if variable.storage == Storage::Buffer => {
-                    let is_read_only = |flags: Flags| flags.contains(Flags::READ_ONLY);
-                    let members = &module[block].members;
-                    if variable.is(Flags::READ_ONLY) || members.iter().all(|it| is_read_only(it.qualifiers.flags)) {
-                        Self::ReadOnlyBuffer
-                    } else {
-                        Self::WritableBuffer
-                    }
+                    if module.is_read_only(id) { Self::ReadOnlyBuffer } else { Self::WritableBuffer }
                 }
                 StructKind::Buffer(_, form) => match form {
                     BufferForm::Members | BufferForm::Constant => Self::UniformBlock,
@@ -182,7 +175,7 @@ impl Claim {
 /// The name that the host knows a resource by.
 fn host_name(module: &Module, id: VariableId) -> Symbol {
     let id = if let Some(Origin::Repacked(original)) = module[id].origin { original } else { id };
-    match innermost(module, module[id].ty) {
+    match module.types.innermost_type(module[id].ty) {
         Type::Struct(block)
             if module[id].is(Flags::ANONYMOUS)
                 || matches!(module[block].kind, StructKind::Buffer(_, BufferForm::Members)) =>
@@ -241,7 +234,7 @@ fn check_limits(lowering: &Lowering, claims: &[Claim]) -> Result<()> {
         .iter()
         .filter(|claim| claim.slot.binding.saturating_add(claim.length()) > claim.numbering.limit)
         .peekable();
-    if !matches!(lowering.target, Target::Hlsl(_)) || beyond.peek().is_none() {
+    if !lowering.target.is_hlsl() || beyond.peek().is_none() {
         return Ok(());
     }
     let reached = module.reached();

@@ -10,7 +10,7 @@ use hachure_source::Result;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{innermost, items, suffixed};
+use super::{items, suffixed};
 use crate::Lowering;
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
@@ -34,7 +34,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
         }
     }
     items::expand(module, |module, item, items| match item {
-        Item::Variable(id) if is_half(innermost(module, module[id].ty)) => {
+        Item::Variable(id) if is_half(module.types.innermost_type(module[id].ty)) => {
             items.extend(pairs.0.get(&id).into_iter().flatten().map(|pair| Item::Variable(pair.variable)));
         }
         _ => items.push(item),
@@ -50,7 +50,7 @@ fn is_half(ty: Type) -> bool {
 }
 
 fn separate(module: &Module, id: VariableId) -> Option<TextureType> {
-    let texture = module.types.as_texture(module.types.innermost(module[id].ty));
+    let texture = module.types.innermost_texture(module[id].ty);
     texture.filter(|texture| texture.class == TextureClass::Separate && module[id].storage == Storage::Uniform)
 }
 

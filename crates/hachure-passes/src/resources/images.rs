@@ -8,7 +8,6 @@ use hachure_ir::{
 };
 use hachure_source::{Diagnostic, GlslVersion, Result};
 
-use super::innermost;
 use crate::Lowering;
 
 /// What code does with an image.
@@ -21,15 +20,15 @@ struct Uses {
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let is_es = matches!(lowering.target, Target::Glsl(version) if version.is_es());
-    let needs_formats = is_es || matches!(lowering.target, Target::Wgsl | Target::Msl);
+    let needs_formats = is_es || lowering.target.is_naga();
     let module = &*lowering.module;
-    let image = |id: VariableId| match innermost(module, module[id].ty) {
+    let image = |id: VariableId| match module.types.innermost_type(module[id].ty) {
         Type::Texture(image) if image.class == TextureClass::Storage && module[id].storage == Storage::Uniform => {
             Some((id, image))
         }
         _ => None,
     };
-    if matches!(lowering.target, Target::Hlsl(_)) {
+    if lowering.target.is_hlsl() {
         return Ok(());
     }
     let lacks_something = |&(id, _): &(VariableId, _)| needs_formats || module[id].qualifiers.format.is_none();

@@ -10,7 +10,7 @@ mod split;
 mod subpass;
 mod unused;
 
-use hachure_ir::{BufferForm, Module, StructKind, Type, TypeId};
+use hachure_ir::{BufferForm, Module, StructKind, Type};
 use hachure_source::{Result, Symbol};
 
 use crate::{Lowering, buffers};
@@ -50,11 +50,6 @@ fn is_resource(module: &Module, ty: Type) -> bool {
         ),
         _ => false,
     }
-}
-
-/// What is left of `ty` without its array dimensions.
-pub(crate) fn innermost(module: &Module, ty: TypeId) -> Type {
-    module.types.get(module.types.innermost(ty))
 }
 
 /// `name_suffix`, without the double underscore that GLSL reserves.

@@ -6,7 +6,7 @@ use hachure_ir::{
 };
 use hachure_source::Result;
 
-use super::{innermost, items, suffixed};
+use super::{items, suffixed};
 use crate::Lowering;
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
@@ -18,7 +18,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     let mut retyped = false;
     for id in module.variables.ids() {
         if let Type::Texture(texture @ TextureType { class: TextureClass::Combined, .. }) =
-            innermost(module, module[id].ty)
+            module.types.innermost_type(module[id].ty)
         {
             retyped = true;
             split.samplers.extend(split_variable(module, id, texture).map(|sampler| (id, sampler)));
@@ -104,7 +104,7 @@ fn non_uniform(module: &mut Module, resource: ExprId) -> ExprId {
 
 impl Rewrite for Split {
     fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
-        let ExprKind::Texture(op, operands, list) = editor[expr].kind else { return Ok(None) };
+        let ExprKind::Texture(op, _, list) = editor[expr].kind else { return Ok(None) };
         let mut arguments = editor.arguments(list);
         let combined = editor.ty(arguments[0]);
         for argument in &mut arguments {
@@ -117,13 +117,15 @@ impl Rewrite for Split {
             }
             _ => texture,
         };
-        let (kind, ty) = (ExprKind::Texture(op, operands, editor.list(&arguments)), editor.ty(expr));
-        Ok(Some(editor.rebuild(expr, kind, ty)))
+        Ok(Some(editor.rebuild_with(expr, &arguments)))
     }
 
     fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
         let ExprKind::Call(function, list) = editor[expr].kind else { return Ok(expr) };
-        if editor[list].iter().all(|&argument| !matches!(innermost(editor, editor.ty(argument)), Type::Texture(_))) {
+        if editor[list]
+            .iter()
+            .all(|&argument| !matches!(editor.types.innermost_type(editor.ty(argument)), Type::Texture(_)))
+        {
             return Ok(expr);
         }
         let mut arguments = Exprs::new();
@@ -132,7 +134,6 @@ impl Rewrite for Split {
             let takes_sampler = editor[function].parameters.get(at).is_some_and(|&it| self.sampler(it).is_some());
             arguments.extend([texture].into_iter().chain(sampler.filter(|_| takes_sampler)));
         }
-        let (kind, ty) = (ExprKind::Call(function, editor.list(&arguments)), editor.ty(expr));
-        Ok(editor.rebuild(expr, kind, ty))
+        Ok(editor.rebuild_with(expr, &arguments))
     }
 }

@@ -3,8 +3,7 @@
 use hachure_ir::{BuiltIn, Dimension, Scalar, Storage, Target, TextureCall, TextureOp, TextureType, Type, TypeId};
 use hachure_source::Result;
 
-use super::innermost;
-use crate::Lowering;
+use crate::{Lowering, retype};
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
@@ -13,11 +12,9 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
         return Ok(());
     }
     for id in module.variables.ids() {
-        if let ty @ Type::Texture(texture) = innermost(module, module[id].ty)
-            && is_subpass(ty)
-        {
-            let texture = module.types.intern(Type::Texture(TextureType { dimension: Dimension::D2, ..texture }));
-            module[id].ty = module.types.with_innermost(module.variables[id].ty, texture);
+        if is_subpass(module.types.innermost_type(module[id].ty)) {
+            module[id].ty =
+                retype::texture(module, module[id].ty, |it| Some(TextureType { dimension: Dimension::D2, ..it }));
             module[id].qualifiers.input_attachment = None;
         }
     }

@@ -3,7 +3,7 @@
 use hachure_ir::{ArraySize, Item, Module, ShaderModel, Storage, Target, TextureClass, Type, VariableId};
 use hachure_source::{GlslVersion, Result};
 
-use super::{innermost, items};
+use super::items;
 use crate::{Lowering, cleanup};
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
@@ -50,7 +50,7 @@ fn lack(module: &Module, id: VariableId, target: Target) -> Option<Lack> {
         let able = if version.is_es() { GlslVersion::es(310) } else { GlslVersion::desktop(430) };
         return Some(Lack::Certain("a storage buffer", Target::Glsl(able)));
     }
-    match innermost(module, variable.ty) {
+    match module.types.innermost_type(variable.ty) {
         Type::AccelerationStructure => Some(Lack::Possible),
         // HLSL declares the buffers of every entry point together. OpenGL counts used and unused against a small limit.
         Type::Struct(_) if variable.storage == Storage::Buffer && module.is_opaque(variable.ty) => Some(Lack::Possible),

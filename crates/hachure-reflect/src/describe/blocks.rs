@@ -21,7 +21,7 @@ const ELEMENT: &str = "$Element";
 
 /// The buffer's block that `ty` is, or is an array of.
 pub(super) fn block_of(module: &Module, ty: TypeId) -> Option<StructId> {
-    module.types.as_struct(module.types.innermost(ty)).filter(|&id| module[id].packing().is_some())
+    module.types.innermost_struct(ty).filter(|&id| module[id].packing().is_some())
 }
 
 /// Whether the host knows a buffer by its block's name, rather than by its variable's.
@@ -181,7 +181,7 @@ impl<'a> Describer<'a> {
 
     /// Whether `ty` is anything but resources, so that it belongs in a buffer.
     pub(super) fn has_bytes(&self, ty: TypeId) -> bool {
-        match self.module.types.get(self.module.types.innermost(ty)) {
+        match self.module.types.innermost_type(ty) {
             Type::Numeric(..) | Type::BufferReference(_) => true,
             Type::Struct(id) if !self.module[id].is_block() => {
                 let members = &self.module[id].members;

@@ -41,7 +41,7 @@ pub fn reflect(module: &Module, language: Language) -> Result<Reflection> {
         stage: module.stage,
         language,
         entry: module.entry.map(|id| module[module[id].name].to_owned()).unwrap_or_default(),
-        span: module.entry.map_or(Span::NONE, |id| module[id].span),
+        span: module.entry_span(),
         execution: execution(module),
         blocks: Vec::new(),
         referenced_blocks: Vec::new(),
@@ -80,7 +80,7 @@ pub fn reflect(module: &Module, language: Language) -> Result<Reflection> {
 fn check_size(module: &Module, language: Language) -> Result<()> {
     fn count(module: &Module, ty: TypeId, left: &mut u32) -> Option<()> {
         *left = left.checked_sub(1)?;
-        let members = module.types.as_struct(module.types.innermost(ty)).map_or(&[][..], |id| &module[id].members);
+        let members = module.types.innermost_struct(ty).map_or(&[][..], |id| &module[id].members);
         members.iter().try_for_each(|member| count(module, member.ty, left))
     }
     let is_listed = |it: &&ir::Variable| !matches!(it.storage, Storage::Constant | Storage::Private);
@@ -197,7 +197,7 @@ impl<'a> Describer<'a> {
     /// The members of the struct that `ty` is, or is an array of.
     fn members_of(&self, ty: TypeId) -> &'a [ir::Member] {
         let module = self.module;
-        module.types.as_struct(module.types.innermost(ty)).map_or(&[], |id| &module[id].members)
+        module.types.innermost_struct(ty).map_or(&[], |id| &module[id].members)
     }
 
     fn members(&self, ty: TypeId, used: &'a Use) -> impl Iterator<Item = Subject<'a>> {

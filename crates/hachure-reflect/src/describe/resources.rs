@@ -65,7 +65,7 @@ impl<'a> Describer<'a> {
     }
 
     fn resource(&self, ty: TypeId, qualifiers: &Qualifiers) -> Option<Resource> {
-        let ty = self.module.types.get(self.module.types.innermost(ty));
+        let ty = self.module.types.innermost_type(ty);
         let (kind, register) = match ty {
             Type::Texture(it) if it.dimension == Dimension::Subpass => (ResourceKind::SubpassInput, Register::T),
             Type::Texture(it) => match it.class {
@@ -102,7 +102,7 @@ impl<'a> Describer<'a> {
 
     pub(super) fn add_loose_uniform(&self, subject: Subject<'a>, out: &mut Reflection) {
         let types = &self.module.types;
-        let is_subroutine = matches!(types.get(types.innermost(subject.ty)), Type::Subroutine(_));
+        let is_subroutine = matches!(types.innermost_type(subject.ty), Type::Subroutine(_));
         let uniform = self.uniform(subject);
         if is_subroutine {
             return out.subroutine_uniforms.push(uniform);
@@ -115,7 +115,7 @@ impl<'a> Describer<'a> {
     fn uniform(&self, subject: Subject<'a>) -> Variable<Uniform> {
         let types = &self.module.types;
         let detail = Uniform {
-            gl_type: gl_type(types.get(types.innermost(subject.ty))),
+            gl_type: gl_type(types.innermost_type(subject.ty)),
             location: subject.qualifiers.location,
             locations: self.module.uniform_locations(subject.ty),
         };

@@ -15,7 +15,7 @@ impl Describer<'_> {
 
     pub(super) fn ty(&self, ty: TypeId, qualifiers: &Qualifiers) -> Type {
         let (module, is_hlsl) = (self.module, self.language == Language::Hlsl);
-        let innermost = module.types.get(module.types.innermost(ty));
+        let innermost = module.types.innermost_type(ty);
         let class = match innermost {
             ir::Type::Numeric(scalar, Shape::Matrix { columns, rows }) if is_hlsl => {
                 Class::Matrix { scalar, columns: rows, rows: columns }
@@ -33,7 +33,7 @@ impl Describer<'_> {
             module.push_glsl_name(ty, &mut name);
             name
         });
-        let doc = module.types.as_struct(module.types.innermost(ty)).and_then(|id| self.struct_docs.get(&id));
+        let doc = module.types.innermost_struct(ty).and_then(|id| self.struct_docs.get(&id));
         let specialized = module.types.dimensions(ty).any(|size| matches!(size, ArraySize::Specialized { .. }));
         Type { name, class, array: self.dimensions(ty), specialized, doc: doc.cloned().unwrap_or_default() }
     }

@@ -28,7 +28,10 @@ pub(super) fn check(earlier: &Reflection, later: &Reflection, report: &mut Repor
     let is_opengl = earlier.language.is_opengl() && later.language.is_opengl();
     let by_descriptor = [earlier, later].iter().all(|it| !it.language.is_opengl())
         && [earlier, later].iter().any(|it| it.language == Language::Vulkan);
-    let identity = |declaration, binding: Binding| identify(declaration, binding, by_descriptor);
+    let identity = |declaration, binding| match descriptor(binding) {
+        Some((set, binding)) if by_descriptor => Identity::Descriptor(set, binding),
+        _ => identify(declaration, binding),
+    };
 
     for (here, there) in shared(&later.uniforms, &earlier.uniforms, |it| it.name()) {
         let is_lenient = matches!(later.language, Language::OpenGl(version) if version.number == 100)
@@ -75,11 +78,13 @@ pub(super) fn check(earlier: &Reflection, later: &Reflection, report: &mut Repor
     }
 }
 
-fn identify(declaration: &Declaration, binding: Binding, by_descriptor: bool) -> Identity<'_> {
+/// The set and binding, where those are a descriptor's.
+fn descriptor(binding: Binding) -> Option<(u32, u32)> {
+    binding.set.zip(binding.binding).filter(|_| binding.register.is_none())
+}
+
+fn identify(declaration: &Declaration, binding: Binding) -> Identity<'_> {
     match binding {
-        Binding { set: Some(set), binding: Some(binding), register: None } if by_descriptor => {
-            Identity::Descriptor(set, binding)
-        }
         // Direct3D 11 gives each stage registers of its own.
         Binding { set, binding: Some(binding), register: Some(_) } => {
             Identity::Register(&declaration.name, set, binding)
@@ -192,12 +197,9 @@ fn check_block_bytes((here, there): (&Block, &Block), sides: (Side, Side), repor
 /// Checks that no block in use by `first` has the descriptor of a resource in use by `second`.
 fn check_descriptor_kinds(first: &Reflection, second: &Reflection, report: &mut Report<'_>) {
     let resources = second.resources.iter().filter(|it| it.declaration.used);
-    let resources: FxHashMap<_, _> =
-        resources.map(|it| (identify(&it.declaration, it.detail.binding, true), it)).collect();
+    let resources: FxHashMap<_, _> = resources.filter_map(|it| Some((descriptor(it.detail.binding)?, it))).collect();
     for block in first.blocks.iter().filter(|it| it.declaration.used) {
-        if let identity @ Identity::Descriptor(..) = identify(&block.declaration, block.binding, true)
-            && let Some(resource) = resources.get(&identity)
-        {
+        if let Some(resource) = descriptor(block.binding).and_then(|it| resources.get(&it)) {
             let (here, there) =
                 (format!("is the block `{}`", block.declaration.name), format!("is `{}`", resource.name()));
             let difference = Difference { subject: block.binding.to_string(), here, there, spans: None };

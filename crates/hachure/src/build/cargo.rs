@@ -70,16 +70,12 @@ fn one_line(text: impl fmt::Display) -> String {
     text.to_string().replace(['\n', '\r'], " ")
 }
 
-const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern false \
-    final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super \
-    trait true try type typeof unsafe unsized use virtual where while yield _";
-
 /// `name` as the name of a module or a field.
 fn snake_case(name: &str) -> String {
     let word = file_word(name).to_lowercase();
     if word.starts_with(|first: char| first.is_ascii_digit()) {
         format!("_{word}")
-    } else if KEYWORDS.split_whitespace().any(|keyword| keyword == word) {
+    } else if hachure_back::bindings::is_rust_keyword(&word) {
         word + "_"
     } else {
         word

@@ -5,7 +5,7 @@ use std::{mem, ops::Range};
 use hachure_ir::{Module, Qualifiers, StructId, Type, TypeId};
 use hachure_source::Span;
 
-use crate::resources::{innermost, is_resource};
+use crate::resources::is_resource;
 
 /// A resource inside a type. Inside an array of structs, it is an array with an element for each struct.
 #[derive(Clone)]
@@ -49,7 +49,7 @@ impl Anatomy {
         }
         let mut division = Division::default();
         for member in mem::take(&mut module[id].members) {
-            if let Type::Struct(inner) = innermost(module, member.ty) {
+            if let Type::Struct(inner) = module.types.innermost_type(member.ty) {
                 self.divide_struct(module, inner);
             }
             let first = division.leaves.len();
@@ -72,13 +72,13 @@ impl Anatomy {
 
     /// Whether a `ty` is or held any resource.
     pub fn holds(&self, module: &Module, ty: TypeId) -> bool {
-        let ty = innermost(module, ty);
+        let ty = module.types.innermost_type(ty);
         is_resource(module, ty) || self.division(ty).is_some()
     }
 
     /// Whether anything is left of a `ty` without its resources.
     pub fn has_data(&self, module: &Module, ty: TypeId) -> bool {
-        let inner = innermost(module, ty);
+        let inner = module.types.innermost_type(ty);
         match self.division(inner) {
             Some(division) => division.parts.iter().any(|part| part.data.is_some()),
             None => !is_resource(module, inner),
@@ -97,7 +97,7 @@ impl Anatomy {
 
     /// The resources of a `ty`, in order.
     pub fn leaves(&self, module: &mut Module, ty: TypeId) -> Vec<Leaf> {
-        let inner = innermost(module, ty);
+        let inner = module.types.innermost_type(ty);
         if is_resource(module, inner) {
             return vec![Leaf { ty, path: String::new(), member: None }];
         }

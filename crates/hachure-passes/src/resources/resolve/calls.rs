@@ -66,7 +66,7 @@ impl Resolver {
     pub(super) fn needs_versions(&self, module: &Module, id: FunctionId) -> bool {
         let changes = |&parameter: &VariableId| {
             let it = &module[parameter];
-            let is_struct = module.types.as_struct(module.types.innermost(it.ty)).is_some();
+            let is_struct = module.types.innermost_struct(it.ty).is_some();
             self.anatomy.holds(module, it.ty) && (is_struct || !self.policy.keeps(module, it.ty, &it.qualifiers))
         };
         let is_root = module.entry == Some(id) || module.modes.patch_function == Some(id);

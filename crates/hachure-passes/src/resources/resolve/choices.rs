@@ -2,17 +2,13 @@
 //! `c ? a.Load(p) : b.Load(p)`, or an `if` where the operation has effects.
 
 use hachure_ir::{
-    Editor, ExprId, ExprKind, Exprs, Module, Op, Rewrite, Stmt, StmtKind, Storage, Target, TextureClass, Type,
-    VariableId,
+    Editor, ExprId, ExprKind, Module, Op, Rewrite, Stmt, StmtKind, Storage, Target, TextureClass, Type, VariableId,
 };
 use hachure_source::{Result, bail};
 use rustc_hash::FxHashSet;
 
 use super::handle;
-use crate::{
-    Lowering,
-    resources::{innermost, is_resource},
-};
+use crate::{Lowering, resources::is_resource};
 
 /// Every choice among the operands multiplies the copies of an operation.
 const MOST_COPIES: usize = 1 << 14;
@@ -23,7 +19,7 @@ pub fn constant_indices(lowering: &mut Lowering) -> Result<()> {
     let is_restricted = |module: &Module, id: VariableId| {
         module.types.as_array(module[id].ty).is_some()
             && (module[id].storage == Storage::Buffer
-                || matches!(innermost(module, module[id].ty), Type::Texture(it) if it.class == TextureClass::Storage))
+                || matches!(module.types.innermost_type(module[id].ty), Type::Texture(it) if it.class == TextureClass::Storage))
     };
     if !matches!(lowering.target, Target::Glsl(version) if version.is_es())
         || !module.globals().any(|id| is_restricted(module, id))
@@ -61,7 +57,7 @@ impl Choices {
     /// The condition and the alternatives, if `expr` chooses between resources, or between places if `among_places`.
     fn choice(&self, module: &Module, expr: ExprId, among_places: bool) -> Option<(ExprId, [ExprId; 2])> {
         let ExprKind::Select(condition, accept, reject) = module[expr].kind else { return None };
-        let ty = innermost(module, module.ty(expr));
+        let ty = module.types.innermost_type(module.ty(expr));
         let is_choice = is_resource(module, ty)
             || matches!(ty, Type::Struct(id) if module[id].is_block())
             || among_places && self.places.contains(&expr);
@@ -71,11 +67,11 @@ impl Choices {
     /// `expr` once for each side of the first choice among its operands.
     fn divide(&mut self, module: &mut Module, expr: ExprId) -> Result<Option<(ExprId, [ExprId; 2])>> {
         use ExprKind::*;
-        let (kind, mut operands) = (module[expr].kind, Exprs::new());
+        let kind = module[expr].kind;
         if !matches!(kind, Member(..) | Index(..) | Swizzle(..) | Length(_) | Call(..) | Intrinsic(..) | Texture(..)) {
             return Ok(None);
         }
-        module.for_each_operand(kind, |operand| operands.push(operand));
+        let mut operands = module.operands_of(kind);
         let takes_place =
             |at| module[expr].has_effects() || at == 0 && !matches!(kind, Call(..) | Intrinsic(..) | Texture(..));
         let found =
@@ -87,16 +83,7 @@ impl Choices {
         }
         let copies = sides.map(|side| {
             operands[at] = side;
-            let kind = match kind {
-                Member(_, index) => Member(side, index),
-                Index(_, index) => Index(side, index),
-                Swizzle(_, swizzle) => Swizzle(side, swizzle),
-                Call(function, _) => Call(function, module.list(&operands)),
-                Intrinsic(op, _) => Intrinsic(op, module.list(&operands)),
-                Texture(op, present, _) => Texture(op, present, module.list(&operands)),
-                _ => Length(side),
-            };
-            module.rebuild(expr, kind, module.ty(expr))
+            module.rebuild_with(expr, &operands)
         });
         Ok(Some((condition, copies)))
     }

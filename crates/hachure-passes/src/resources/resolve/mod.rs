@@ -309,7 +309,7 @@ fn leaf_variable(module: &mut Module, whole: VariableId, leaf: &Leaf) -> Variabl
     };
     let words: Vec<&str> = path.split(['.', '_']).filter(|word| !word.is_empty()).collect();
     let name = if leaf.path.is_empty() { module[whole].name } else { module.symbols.intern(&words.join("_")) };
-    let storage = match (module[whole].storage, super::innermost(module, leaf.ty)) {
+    let storage = match (module[whole].storage, module.types.innermost_type(leaf.ty)) {
         (storage @ Storage::Parameter(_), _) => storage,
         (_, Type::Struct(id)) if !matches!(module[id].kind, StructKind::Buffer(_, BufferForm::Constant)) => {
             Storage::Buffer

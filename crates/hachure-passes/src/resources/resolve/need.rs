@@ -5,7 +5,7 @@ use hachure_ir::{
     TypeId, Variable,
 };
 
-use crate::resources::{innermost, is_resource};
+use crate::resources::is_resource;
 
 /// How resources are resolved in one module.
 pub struct Policy {
@@ -45,7 +45,7 @@ impl Policy {
 
     /// Whether the target can have a variable that holds resources as it is.
     fn fits(&self, module: &Module, variable: &Variable) -> bool {
-        let is_whole = is_resource(module, innermost(module, variable.ty));
+        let is_whole = is_resource(module, module.types.innermost_type(variable.ty));
         match variable.storage {
             Storage::Uniform | Storage::Buffer if is_whole => true,
             Storage::Parameter(Direction::In) if is_whole => self.passes(module, variable.ty, &variable.qualifiers),
@@ -77,7 +77,7 @@ impl Policy {
     /// Whether the target has `in` parameters for a resource, or an array of them.
     fn passes(&self, module: &Module, ty: TypeId, qualifiers: &Qualifiers) -> bool {
         let is_array = module.types.as_array(ty).is_some();
-        match (self.target, innermost(module, ty)) {
+        match (self.target, module.types.innermost_type(ty)) {
             (Target::Hlsl(_), Type::Texture(texture)) if texture.class == TextureClass::Combined => true,
             (Target::Hlsl(_), _) => self.is_ordinary_value(module, ty),
             // naga's types say how a resource is used, which only its global can tell.

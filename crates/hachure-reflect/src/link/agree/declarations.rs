@@ -82,13 +82,7 @@ pub(super) fn arrange(module: &mut Module, order: &[VariableId]) {
     let mut list = List { items: Vec::new(), structs: FxHashSet::default(), variables: FxHashSet::default() };
     let mut waiting = order.iter().copied();
     // What is missing at the end goes after the comment that trails the last one.
-    let is_trailing = |item: Option<&Item>| {
-        let Some(&Item::Comments(run)) = item else { return false };
-        matches!(
-            module.comments.get(run).next(),
-            Some(hachure_ir::Comment::Text(_, hachure_source::Placement::Trailing))
-        )
-    };
+    let is_trailing = |item| matches!(item, Some(&Item::Comments(run)) if module.comments.trails(run));
     let end = last.map(|at| if is_wanted(&old[at]) { at + 1 + usize::from(is_trailing(old.get(at + 1))) } else { at });
     for (position, &item) in old.iter().enumerate() {
         if Some(position) == end {
@@ -126,7 +120,7 @@ impl List {
     }
 
     fn hoist_type(&mut self, module: &mut Module, ty: TypeId) {
-        let Some(id) = module.types.as_struct(module.types.innermost(ty)).filter(|&id| self.structs.insert(id)) else {
+        let Some(id) = module.types.innermost_struct(ty).filter(|&id| self.structs.insert(id)) else {
             return;
         };
         for number in 0..module[id].members.len() {

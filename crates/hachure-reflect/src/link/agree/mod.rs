@@ -63,7 +63,7 @@ fn share_tessellation(control: &mut Modes, evaluation: &mut Modes, target: Targe
     let primitive = control.input_primitive.or(evaluation.input_primitive);
     let (spacing, winding) = (control.spacing.or(evaluation.spacing), control.winding.or(evaluation.winding));
     let has_points = [&control, &evaluation].iter().any(|modes| modes.switches.contains(&Switch::PointMode));
-    let is_hlsl = matches!(target, Target::Hlsl(_));
+    let is_hlsl = target.is_hlsl();
     if is_hlsl {
         (evaluation.input_primitive, evaluation.input_vertices) = (primitive, control.output_vertices);
     }

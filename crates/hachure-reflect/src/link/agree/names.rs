@@ -26,7 +26,7 @@ pub(super) fn set_apart((module, later): (&mut Module, &Reflection), (other, ear
     let ids = earlier.blocks.iter().filter_map(|it| it.declaration.id);
     let global_members: FxHashSet<_> = ids.flat_map(|id| members_in_global_scope(other, id)).collect();
     for (block, id) in later.blocks.iter().filter_map(|it| Some((it, it.declaration.id?))) {
-        match (blocks.get(&block.declaration.name), module.types.as_struct(module.types.innermost(module[id].ty))) {
+        match (blocks.get(&block.declaration.name), module.types.innermost_struct(module[id].ty)) {
             (Some(namesake), _) if is_same(block, namesake) => continue,
             (Some(_), Some(ty)) if module[module[ty].name] == block.declaration.name => {
                 module[ty].name = renamed(module, module[ty].name);

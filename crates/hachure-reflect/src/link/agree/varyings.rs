@@ -1,8 +1,8 @@
 //! Makes one stage's outputs and the next one's inputs agree.
 
 use hachure_ir::{
-    ArraySize, BuiltIn, ExprKind, Flags, Item, Module, Qualifiers, Stage, StmtKind, Storage, StructId, StructKind,
-    Taken, Target, Type, TypeId, Variable as Global, VariableId,
+    ArraySize, BuiltIn, ExprKind, Flags, Item, Module, Qualifiers, Stage, StmtKind, Storage, StructKind, Taken, Target,
+    Type, TypeId, Variable as Global, VariableId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -60,7 +60,7 @@ pub(super) fn agree(
         }
     }
 
-    let is_hlsl = matches!(target, Target::Hlsl(_));
+    let is_hlsl = target.is_hlsl();
     let keeps_semantics = is_hlsl
         && links.iter().all(|link| {
             producer[link.output].qualifiers.semantic.is_some()
@@ -96,17 +96,13 @@ fn mentioned(module: &Module) -> FxHashSet<VariableId> {
     found
 }
 
-fn block_of(module: &Module, id: VariableId) -> Option<StructId> {
-    module.types.as_struct(module.types.innermost(module[id].ty)).filter(|&it| module[it].is_block())
-}
-
 fn make_private(module: &mut Module, id: VariableId) {
     let plain = |qualifiers: Qualifiers| Qualifiers {
         precision: qualifiers.precision,
         flags: qualifiers.flags & Flags::PRECISE,
         ..Qualifiers::default()
     };
-    if let Some(block) = block_of(module, id) {
+    if let Some(block) = module.block_of(id) {
         if module[id].is(Flags::ANONYMOUS) {
             let name = unused_name(&module[module[id].name], &[module]);
             module[id].name = module.symbols.intern(&name);
@@ -153,7 +149,7 @@ fn copy_interpolation((producer, output): (&mut Module, VariableId), (consumer, 
         }
     };
     copy(&mut producer[output].qualifiers, &consumer[input].qualifiers);
-    if let Some((to, from)) = block_of(producer, output).zip(block_of(consumer, input)) {
+    if let Some((to, from)) = producer.block_of(output).zip(consumer.block_of(input)) {
         let members = producer[to].members.iter_mut().zip(&consumer[from].members);
         members.for_each(|(to, from)| copy(&mut to.qualifiers, &from.qualifiers));
     }
@@ -172,7 +168,7 @@ fn connect(link: &Link<'_>, producer: &mut Module, consumer: &mut Module, target
         }
     };
     let place = |module: &mut Module, id: VariableId| {
-        let members = block_of(module, id).map_or(&mut [][..], |block| &mut module[block].members);
+        let members = module.block_of(id).map_or(&mut [][..], |block| &mut module[block].members);
         for (member, port) in members.iter_mut().zip(&link.port.members) {
             let Qualifiers { location: own, component, .. } = &mut member.qualifiers;
             (*own, *component) = location.map_or((None, None), |_| (port.detail.location, port.detail.component));
@@ -194,7 +190,7 @@ fn share_names(
     (consumer, input): (&mut Module, VariableId),
     is_matched_by_name: bool,
 ) {
-    let blocks = block_of(producer, output).zip(block_of(consumer, input));
+    let blocks = producer.block_of(output).zip(consumer.block_of(input));
     let (written, read) = match blocks {
         Some((written, read)) => (producer[written].name, consumer[read].name),
         None if is_matched_by_name => (producer[output].name, consumer[input].name),
@@ -273,7 +269,7 @@ fn mirror(consumer: &mut Module, producer: &Module, output: VariableId) -> Varia
         (qualifiers.xfb_buffer, qualifiers.xfb_offset, qualifiers.stream) = (None, None, None);
         qualifiers.flags -= Flags::INVARIANT | Flags::PRECISE;
     };
-    if let Some(block) = block_of(consumer, id) {
+    if let Some(block) = consumer.block_of(id) {
         consumer[block].members.iter_mut().for_each(|member| for_input(&mut member.qualifiers));
     }
     let input = &mut consumer[id];

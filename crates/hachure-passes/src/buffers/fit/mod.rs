@@ -3,11 +3,12 @@
 //! A member keeps its type if the target can put that type at its offset. A struct that would be laid out otherwise gets
 //! a mirror, with padding. What is left becomes plain words: rows in a uniform block, and scalars in a storage block.
 
+mod filler;
+
 use std::{ops::Range, rc::Rc};
 
 use hachure_ir::{
-    ArraySize, Flags, MatrixOrder, Member, Module, Packing, Qualifiers, Scalar, Scalars, StructId, StructKind, Target,
-    Type, TypeId,
+    ArraySize, MatrixOrder, Member, Module, Packing, Qualifiers, Scalars, StructId, StructKind, Target, Type, TypeId,
     layout::{Layout, Placed, ROW, Rules, align_up},
 };
 use hachure_source::GlslVersion;
@@ -69,6 +70,14 @@ impl Fitted {
     }
 }
 
+/// How the room between members is kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Gaps {
+    /// Members state their offsets.
+    Offsets,
+    Padding,
+}
+
 /// What the surroundings ask of a type.
 #[derive(Clone, Copy)]
 struct Room {
@@ -111,25 +120,16 @@ impl Fitter {
         Self { target, packing: Packing::Std140, mirrors: Vec::new(), has_words: false, keeps_to_rows: false }
     }
 
-    /// The members of `block` under `packing`. Gaps are closed by offsets if `has_offsets`, and otherwise by padding.
-    pub fn fit_block(&mut self, module: &mut Module, block: StructId, packing: Packing, has_offsets: bool) -> Fitted {
+    /// The members of `block` under `packing`.
+    pub fn fit_block(&mut self, module: &mut Module, block: StructId, packing: Packing, gaps: Gaps) -> Fitted {
         (self.packing, self.has_words) = (packing, false);
         let room = Room { alignment: alignment_of(0), stride: None, order: None };
-        self.fit_members(module, block, module.block_rules(block), room, has_offsets)
-    }
-
-    fn is_hlsl(&self) -> bool {
-        matches!(self.target, Target::Hlsl(_))
+        self.fit_members(module, block, module.block_rules(block), room, gaps)
     }
 
     /// Whether arrays take whole rows.
     fn has_rows(&self) -> bool {
         self.keeps_to_rows || matches!(self.packing, Packing::Std140 | Packing::Cbuffer)
-    }
-
-    /// Whether the target is WGSL or MSL, whose buffers hold no bools and no row-major matrices.
-    fn is_naga(&self) -> bool {
-        matches!(self.target, Target::Wgsl | Target::Msl)
     }
 
     fn rules(&self, room: Room) -> Rules {
@@ -140,13 +140,14 @@ impl Fitter {
     fn fit(&mut self, module: &mut Module, ty: TypeId, source: Rules, room: Room) -> Option<(TypeId, Shape)> {
         let target = Rules { packing: self.packing, order: room.order.unwrap_or(source.order) };
         match module.types.get(ty) {
-            _ if self.is_naga() && ty.is_of(Scalars::BOOL) => None,
+            // naga's buffers hold no bools.
+            _ if self.target.is_naga() && ty.is_of(Scalars::BOOL) => None,
             // naga's SPIR-V writer, which wgpu runs, indexes these wrongly inside a struct of a uniform buffer.
             _ if self.keeps_to_rows && ty.is_matrix() && ty.rows() == 2 => None,
             _ if ty.is_matrix() => {
                 let version = self.target.dialect().map_or(GlslVersion::desktop(460), |dialect| dialect.version);
                 let fits = source.order == target.order
-                    && (self.is_hlsl() || !downlevel::lacks_matrix(ty, version))
+                    && (self.target.is_hlsl() || !downlevel::lacks_matrix(ty, version))
                     && module.layout(ty, source).matrix_stride == module.layout(ty, target).matrix_stride;
                 fits.then_some((ty, Shape::Same))
             }
@@ -168,7 +169,8 @@ impl Fitter {
             }
             Type::Struct(id) => {
                 let rows = self.keeps_to_rows.then(|| align_up(module.layout(ty, source).size, ROW));
-                let fitted = self.fit_members(module, id, source, Room { stride: room.stride.or(rows), ..room }, false);
+                let fitted =
+                    self.fit_members(module, id, source, Room { stride: room.stride.or(rows), ..room }, Gaps::Padding);
                 Some(if fitted.matches(&module[id].members) {
                     (ty, Shape::Same)
                 } else {
@@ -206,10 +208,10 @@ impl Fitter {
         let mut member = member.clone();
         let is_matrix = module.types.innermost(member.ty).is_matrix();
         let mut order = room.order;
-        if self.is_hlsl() {
+        if self.target.is_hlsl() {
             // Each matrix states its own order.
             member.qualifiers.matrix_order = is_matrix.then_some(placed.rules.order);
-        } else if self.is_naga() {
+        } else if self.target.is_naga() {
             (order, member.qualifiers.matrix_order) = (Some(MatrixOrder::ColumnMajor), None);
         } else if order.is_none() {
             order = Some(first_order(module, member.ty, placed.rules).unwrap_or(MatrixOrder::ColumnMajor));
@@ -238,7 +240,7 @@ impl Fitter {
         originals: &[Member],
         sorted: &[(usize, Placed)],
         room: Room,
-        has_offsets: bool,
+        gaps: Gaps,
     ) -> Vec<Piece> {
         let has_rows = self.has_rows();
         let as_words =
@@ -255,7 +257,7 @@ impl Fitter {
                 // Neither the next member nor padding may go in what is left of the row.
                 let end = placed.offset.saturating_add(layout.size);
                 let row_end = align_up(end, ROW);
-                let is_skipped = has_offsets || next.offset == row_end && next.layout.size > row_end - end;
+                let is_skipped = gaps == Gaps::Offsets || next.offset == row_end && next.layout.size > row_end - end;
                 typed.take_if(|_| end < row_end && (next.offset < row_end || !is_skipped));
             }
             let bytes = placed.offset..if is_unbounded(module, &originals[at]) { u32::MAX } else { placed.end() };
@@ -271,20 +273,13 @@ impl Fitter {
         pieces
     }
 
-    fn fit_members(
-        &mut self,
-        module: &mut Module,
-        id: StructId,
-        source: Rules,
-        room: Room,
-        has_offsets: bool,
-    ) -> Fitted {
+    fn fit_members(&mut self, module: &mut Module, id: StructId, source: Rules, room: Room, gaps: Gaps) -> Fitted {
         let originals = module[id].members.clone();
         let placed = module.place_members(&originals, source).enumerate();
         let mut sorted: SmallVec<[_; 8]> =
             placed.filter(|&(at, it)| it.layout.size > 0 || is_unbounded(module, &originals[at])).collect();
         sorted.sort_by_key(|(_, placed)| placed.offset);
-        let pieces = self.divide(module, &originals, &sorted, room, has_offsets);
+        let pieces = self.divide(module, &originals, &sorted, room, gaps);
         let rules = self.rules(room);
         let mut fitted =
             Fitted { members: Vec::with_capacity(pieces.len()), fields: vec![Field::Absent; originals.len()] };
@@ -299,7 +294,7 @@ impl Fitter {
                     (member, None, layout)
                 }
             };
-            if has_offsets && rules.place(cursor, layout) != bytes.start {
+            if gaps == Gaps::Offsets && rules.place(cursor, layout) != bytes.start {
                 (member.qualifiers.offset, states_offsets) = (Some(bytes.start), true);
             } else {
                 self.pad(module, &mut fitted.members, &member, cursor..bytes.start, |cursor| {
@@ -317,7 +312,7 @@ impl Fitter {
             offsets.push(bytes.start);
             cursor = bytes.start.saturating_add(layout.size);
         }
-        if states_offsets && self.is_hlsl() {
+        if states_offsets && self.target.is_hlsl() {
             // FXC wants `packoffset` on every member or on none.
             fitted.members.iter_mut().zip(offsets).for_each(|(member, offset)| member.qualifiers.offset = Some(offset));
         }
@@ -327,81 +322,13 @@ impl Fitter {
             let padded = |size| rules.stride(Layout { size, alignment, array_stride: None, matrix_stride: None });
             self.pad(module, &mut fitted.members, &last, cursor..stride, padded);
         }
-        avoid_names(module, &mut fitted.members, &originals);
+        filler::avoid_names(module, &mut fitted.members, &originals);
         fitted
-    }
-
-    /// A member of plain words for `bytes`, named after the first and the last that it holds.
-    fn words<'a>(&mut self, module: &mut Module, held: impl Iterator<Item = &'a Member>, bytes: Range<u32>) -> Member {
-        self.has_words = true;
-        let held: SmallVec<[&Member; 4]> = held.collect();
-        let scalars = held.iter().fold(Scalars::empty(), |scalars, member| scalars | scalars_in(module, member.ty));
-        let mut present = Scalar::ALL.into_iter().filter(|&scalar| scalars.has(scalar));
-        let narrowest = present.clone().min_by_key(|scalar| scalar.bits()).unwrap_or(Scalar::U32);
-        let scalar = match (present.next(), present.next()) {
-            (Some(only), None) if only != Scalar::Bool && (only.bits() == 32 || !self.has_rows()) => only,
-            _ if narrowest.bits() < 32 && !self.has_rows() => narrowest.unsigned(),
-            _ => Scalar::U32,
-        };
-        let (element, size) =
-            if self.has_rows() { (TypeId::vector(scalar, 4), ROW) } else { (TypeId::of(scalar), scalar.bits() / 8) };
-        let ty = match bytes.len() as u32 / size {
-            _ if bytes.end == u32::MAX => module.types.intern(Type::Array(element, ArraySize::Runtime)),
-            1 if self.has_rows() => element,
-            count => module.types.array(element, count),
-        };
-        let mut name = held[0].name;
-        if let [_, .., last] = held[..] {
-            let suffix = module[last.name].to_owned();
-            name = suffixed(module, name, &suffix);
-        }
-        let mut flags = held.iter().fold(Flags::MEMORY, |flags, member| flags & member.qualifiers.flags);
-        flags.set(Flags::GENERATED, held.len() > 1);
-        let qualifiers = Qualifiers { flags, ..Qualifiers::default() };
-        Member { qualifiers, comments: held[0].comments, ..Member::new(name, ty, held[0].span) }
-    }
-
-    /// Adds padding from the start of `gap` on, until what `lands` makes of the cursor is its end.
-    fn pad(
-        &self,
-        module: &mut Module,
-        members: &mut Vec<Member>,
-        like: &Member,
-        gap: Range<u32>,
-        lands: impl Fn(u32) -> u32,
-    ) {
-        let mut cursor = gap.start;
-        while lands(cursor) < gap.end {
-            let left = gap.end - cursor;
-            let (element, size, count) = match alignment_of(cursor).min(1 << left.ilog2()) {
-                1 => (TypeId::of(Scalar::U8), 1, 1),
-                2 => (TypeId::of(Scalar::U16), 2, 1),
-                _ if !self.has_rows() => (TypeId::FLOAT, 4, left / 4),
-                4 => (TypeId::FLOAT, 4, 1),
-                8 => (TypeId::VEC2, 8, 1),
-                _ => (TypeId::VEC4, ROW, left / ROW),
-            };
-            let ty = if count == 1 { element } else { module.types.array(element, count) };
-            let name = suffixed(module, like.name, &format!("pad{cursor}"));
-            let qualifiers =
-                Qualifiers { flags: like.qualifiers.flags & Flags::MEMORY | Flags::GENERATED, ..Qualifiers::default() };
-            members.push(Member { qualifiers, ..Member::new(name, ty, like.span) });
-            cursor += size * count;
-        }
     }
 }
 
 fn is_unbounded(module: &Module, member: &Member) -> bool {
     matches!(module.types.as_array(member.ty), Some((_, ArraySize::Runtime)))
-}
-
-/// Renames the members that were made up, where the source has their names already.
-fn avoid_names(module: &mut Module, members: &mut [Member], originals: &[Member]) {
-    for member in members.iter_mut().filter(|member| member.qualifiers.flags.contains(Flags::GENERATED)) {
-        while originals.iter().any(|original| original.name == member.name) {
-            member.name = suffixed(module, member.name, "1");
-        }
-    }
 }
 
 /// Whether a member ends in what HLSL calls a `row_major` matrix. DXC's SPIR-V allows nothing else in its last row.
@@ -415,20 +342,10 @@ pub fn ends_in_row_major(module: &Module, member: &Member) -> bool {
 
 /// The order of the first matrix inside a `ty`.
 fn first_order(module: &Module, ty: TypeId, rules: Rules) -> Option<MatrixOrder> {
-    match module.types.get(module.types.innermost(ty)) {
+    match module.types.innermost_type(ty) {
         Type::Struct(id) => {
             module[id].members.iter().find_map(|member| first_order(module, member.ty, rules.within(member)))
         }
         _ => module.types.innermost(ty).is_matrix().then_some(rules.order),
-    }
-}
-
-fn scalars_in(module: &Module, ty: TypeId) -> Scalars {
-    match module.types.get(module.types.innermost(ty)) {
-        Type::Numeric(scalar, _) => Scalars::of(&[scalar]),
-        Type::Struct(id) => {
-            module[id].members.iter().fold(Scalars::empty(), |all, member| all | scalars_in(module, member.ty))
-        }
-        _ => Scalars::of(&[Scalar::U64]),
     }
 }
