@@ -50,7 +50,9 @@ pub enum MessageStyle {
     Json,
 }
 
+// Setting up the options of every command would take longer than translating a shader.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Translates shaders to another language or version
     #[command(after_help = "Examples:

@@ -1,21 +1,26 @@
 //! Peak memory beside naga's. It is a program of its own, since counting allocations would slow the benchmarks.
 
 use allocation_counter::measure;
+use hachure::Language;
 use xtask::{
-    peer::{self, Extent},
-    shaders::Sample,
+    peer::NAGA,
     shapes::{self, SHAPES},
 };
 
 fn main() -> anyhow::Result<()> {
-    let target = "hlsl50".parse()?;
     let megabytes = |task: &dyn Fn()| measure(task).bytes_max as f64 / 1e6;
-    for &shape in SHAPES {
-        let [small, large] = [20_000, 200_000].map(|lines| Sample::new("generated.frag", shapes::source(shape, lines)));
-        let (small, large) = (small?, large?);
-        let [ours, tenfold] = [&small, &large].map(|sample| megabytes(&|| drop(sample.translate(target))));
-        let naga = megabytes(&|| _ = peer::run(&small, Extent::Write(target)));
-        println!("{:20} {ours:6.1} MB, naga {naga:6.1} MB; ten times the lines take {:.1}x", shape.0, tenfold / ours);
+    println!("Peak megabytes for 20,000 lines, and how many times that ten times the lines take");
+    for (&shape, language) in SHAPES.iter().flat_map(|shape| [(shape, Language::Glsl), (shape, Language::Hlsl)]) {
+        let (small, large) = (shapes::sample(shape, language, 20_000)?, shapes::sample(shape, language, 200_000)?);
+        for name in ["hlsl50", "glsl450", "spirv"] {
+            let target = name.parse()?;
+            let [ours, tenfold] = [&small, &large].map(|sample| megabytes(&|| drop(sample.translate(target))));
+            print!("{:20} {language:?} to {name:8} {ours:6.1} {:5.1}x", shape.0, tenfold / ours);
+            if language == Language::Glsl && name != "spirv" {
+                print!("   naga {:6.1}", megabytes(&|| _ = (NAGA.translate)(&small, target)));
+            }
+            println!();
+        }
     }
     Ok(())
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use hachure::Target;
-use xtask::{bench, generate, scale, shaders, validate};
+use xtask::{bench, generate, process, scale, shaders, validate};
 
 /// Benchmarks against peers, and validation with outside compilers.
 #[derive(Parser)]
 enum Task {
-    /// Times hachure and naga side by side, in this process, on the shaders that both accept
+    /// Times the library on a folder of shaders, beside its peers and alone
     Bench {
         /// A folder of shaders
         #[arg(default_value = "corpus")]
@@ -25,16 +25,13 @@ enum Task {
         profile: Option<u32>,
     },
     /// Times generated shaders of several shapes, each at two sizes ten times apart
-    Scale {
-        /// The lines of the smaller size
-        #[arg(long, default_value_t = 20_000)]
-        lines: usize,
-        /// The targets to time
-        #[arg(long, value_delimiter = ',', default_value = "hlsl50,glsl450,spirv")]
-        to: Vec<Target>,
-        /// Only the shapes whose name has this in it
-        #[arg(long, default_value = "")]
-        only: String,
+    Scale(scale::Options),
+    /// Times whole processes on a small program, beside naga's and glslang's where those are installed
+    Process {
+        /// Its vertex shader
+        vertex: PathBuf,
+        /// Its fragment shader
+        fragment: PathBuf,
     },
     /// Prints seeded random programs as JSON Lines, to run beside their translations on a driver
     Generate {
@@ -59,7 +56,8 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench { folder, to, profile: Some(rounds), .. } => bench::profile(&shaders::load(&folder)?, &to, rounds),
         Task::Bench { folder, to, each, .. } => bench::run(&shaders::load(&folder)?, &to, each),
-        Task::Scale { lines, to, only } => scale::run(lines, &to, &only)?,
+        Task::Scale(options) => scale::run(&options)?,
+        Task::Process { vertex, fragment } => process::run(&vertex, &fragment)?,
         Task::Generate { from, count } => print!("{}", generate::corpus(from..from + count)),
         Task::Validate { folder, to } => validate::run(&shaders::load(&folder)?, &to)?,
     }

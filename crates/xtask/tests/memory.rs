@@ -6,9 +6,9 @@
 use std::{fmt::Write, path::Path};
 
 use allocation_counter::measure;
-use hachure::Target;
+use hachure::{Language, Target};
 use xtask::{
-    shaders::{self, Sample},
+    shaders,
     shapes::{self, SHAPES},
 };
 
@@ -33,8 +33,8 @@ fn the_corpus_allocates_as_in_its_snapshot() {
     assert_eq!(table, std::fs::read_to_string(snapshot).unwrap());
 }
 
-fn peak(shape: shapes::Shape, lines: usize, target: Target) -> u64 {
-    let sample = Sample::new("generated.frag", shapes::source(shape, lines)).unwrap();
+fn peak(shape: shapes::Shape, language: Language, lines: usize, target: Target) -> u64 {
+    let sample = shapes::sample(shape, language, lines).unwrap();
     measure(|| drop(sample.translate(target).unwrap())).bytes_max
 }
 
@@ -42,7 +42,9 @@ fn peak(shape: shapes::Shape, lines: usize, target: Target) -> u64 {
 #[test]
 fn peak_memory_grows_in_step_with_the_input() {
     for (&shape, target) in SHAPES.iter().flat_map(|shape| TARGETS.map(|name| (shape, name.parse().unwrap()))) {
-        let (small, large) = (peak(shape, 2_000, target), peak(shape, 16_000, target));
-        assert!(large < small * 10, "{} to {target}: {small} and {large} bytes", shape.0);
+        for language in [Language::Glsl, Language::Hlsl] {
+            let [small, large] = [2_000, 16_000].map(|lines| peak(shape, language, lines, target));
+            assert!(large < small * 10, "{} from {language:?} to {target}: {small} and {large} bytes", shape.0);
+        }
     }
 }
