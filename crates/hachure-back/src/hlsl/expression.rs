@@ -29,14 +29,19 @@ impl Hlsl<'_> {
             ExprKind::Binary(BinaryOp::MatrixProduct, left, right) => self.call("mul", &[right, left]),
             ExprKind::Binary(BinaryOp::Xor, left, right) => self.infix(BinaryOp::NotEqual, left, right, context),
             ExprKind::Splat(value) | ExprKind::Resize(value) => self.cast(node.ty, Some(value), context),
-            ExprKind::Convert(value) if node.ty.is_matrix() => self.cast(node.ty, Some(value), context),
+            ExprKind::Convert(value) if node.ty.is_matrix() || self.converts_in_constructor(value) => {
+                self.cast(node.ty, Some(value), context)
+            }
             ExprKind::Convert(_) if !node.ty.is_numeric() => self.refuse(node.span, "a handle made from an address"),
             ExprKind::Zero => self.cast(node.ty, None, context),
             ExprKind::Construct(parts) if node.ty.is_numeric() => {
                 self.type_name(node.ty);
                 self.push("(");
                 self.list(&module[parts], |printer, &part| match module[part].kind {
-                    ExprKind::Convert(value) if module[part].flags.contains(ExprFlags::IMPLICIT) => {
+                    ExprKind::Convert(value)
+                        if module[part].flags.contains(ExprFlags::IMPLICIT)
+                            && !printer.converts_in_constructor(value) =>
+                    {
                         printer.expression(value, Precedence::Any);
                     }
                     _ => printer.expression(part, Precedence::Any),
@@ -58,6 +63,17 @@ impl Hlsl<'_> {
     pub(super) fn refuse(&mut self, span: Span, what: &str) {
         let error = Target::Hlsl(self.model).lacks(span, what, Target::Vulkan);
         self.fail(error);
+    }
+
+    /// Whether `expr` is a constructor that converts a vector. Right inside another constructor, DXC's SPIR-V leaves
+    /// that conversion out, so only a cast may convert it further.
+    fn converts_in_constructor(&self, expr: ExprId) -> bool {
+        let module = self.module;
+        match module[expr].kind {
+            ExprKind::Convert(_) => module.ty(expr).is_vector(),
+            ExprKind::Construct(parts) => module[parts].iter().any(|&part| self.converts_in_constructor(part)),
+            _ => false,
+        }
     }
 
     /// Whether `expr` is a buffer that stands for its one member.

@@ -171,10 +171,15 @@ impl Parser<'_> {
         if matches!(packing, Packing::Shared | Packing::Packed) {
             bail!(stated.span, "`offset` and `align` need a `std140` or `std430` block");
         }
+        let mut placed: Vec<_> = members.iter().zip(self.module.place_members(members, Rules::new(packing))).collect();
+        // Vulkan takes members in any order.
+        if self.is_vulkan() {
+            placed.sort_by_key(|(_, it)| it.offset);
+        }
         let mut end = 0;
-        for (member, placed) in members.iter().zip(self.module.place_members(members, Rules::new(packing))) {
+        for (member, placed) in placed {
             if let Some(offset) = member.qualifiers.offset {
-                // Vulkan lets a vector start at any of its components' alignments, and members come in any order.
+                // Vulkan lets a vector start at any of its components' alignments.
                 let relaxed = member
                     .ty
                     .scalar()
@@ -183,11 +188,16 @@ impl Parser<'_> {
                 let alignment = relaxed.unwrap_or(placed.layout.alignment);
                 if offset % alignment != 0 {
                     bail!(member.span, "the offset {offset} is not a multiple of this member's alignment, {alignment}");
-                } else if offset < end && !self.is_vulkan() {
-                    bail!(member.span, "the offset {offset} is inside an earlier member, which ends at {end}");
                 }
             }
-            end = placed.offset.saturating_add(placed.layout.size);
+            let offset = member.qualifiers.offset.filter(|_| !self.is_vulkan()).unwrap_or(placed.offset);
+            if end == u32::MAX {
+                bail!(member.span, "the offset {offset} is inside an array that runs to the end of the buffer");
+            } else if offset < end {
+                bail!(member.span, "the offset {offset} is inside an earlier member, which ends at {end}");
+            }
+            let is_endless = self.module.types.as_array(member.ty).is_some_and(|(_, size)| size == ArraySize::Runtime);
+            end = if is_endless { u32::MAX } else { placed.end() };
         }
         Ok(())
     }

@@ -63,15 +63,24 @@ fn index_of(module: &Module, it: &Loop) -> Option<(VariableId, BinaryOp, ExprId)
     is_index.then_some((index, op, step))
 }
 
-/// Gives a loop that has an index a constant bound for it. Returns whether it now has the form.
-fn bound(module: &mut Module, it: &mut Loop) -> bool {
-    let Some((index, op, step)) = index_of(module, it) else { return false };
-    let is_bounded = it.test.is_empty()
+/// Whether a loop's condition compares `index` with a constant.
+fn is_bounded(module: &Module, it: &Loop, index: VariableId) -> bool {
+    it.test.is_empty()
         && it.condition.is_some_and(|condition| {
             matches!(module[condition].kind, ExprKind::Binary(op, left, right)
                 if op.yields_bool() && module[left].kind == ExprKind::Variable(index) && module[right].is_constant())
-        });
-    if !is_bounded {
+        })
+}
+
+/// Whether constants alone say how often a loop runs at most.
+pub(crate) fn is_counted(module: &Module, it: &Loop) -> bool {
+    index_of(module, it).is_some_and(|(index, ..)| is_bounded(module, it, index))
+}
+
+/// Gives a loop that has an index a constant bound for it. Returns whether it now has the form.
+fn bound(module: &mut Module, it: &mut Loop) -> bool {
+    let Some((index, op, step)) = index_of(module, it) else { return false };
+    if !is_bounded(module, it, index) {
         let (Some(step), Some(start)) = (module.evaluate_integer(step), module[index].initializer) else {
             return false;
         };

@@ -19,6 +19,7 @@ mod unsigned;
 use hachure_ir::{Scalars, TypeId};
 use hachure_source::{GlslVersion, Result};
 
+pub(crate) use self::loops::is_counted;
 use crate::{Lowering, emulate};
 
 /// Lowers the types, statements and functions that a GLSL or SPIR-V target lacks. It includes [`emulate::run`].

@@ -44,11 +44,15 @@ pub(super) fn switch(editor: &mut Editor<'_>, statement: Stmt) {
     }
 
     let falls = |case: &Case| last_statement(&case.body).is_some() && !always_jumps(&case.body);
-    if cases.split_last().is_some_and(|(_, earlier)| earlier.iter().any(falls)) {
+    let has_fall_through = cases.split_last().is_some_and(|(_, earlier)| earlier.iter().any(falls));
+    if has_fall_through {
         selector = editor.capture(selector);
         for run in cases.split_inclusive_mut(|case| always_jumps(&case.body)) {
             merge(editor, selector, run);
         }
+    }
+    if has_fall_through || cases.iter().filter(|case| last_statement(&case.body).is_some()).count() == 1 {
+        drop_labels_beside_default(&mut cases);
     }
     let count = cases.len();
     for (at, case) in cases.iter_mut().enumerate() {
@@ -72,6 +76,17 @@ pub(super) fn switch(editor: &mut Editor<'_>, statement: Stmt) {
         let body = vec![editor.statement(StmtKind::Continue)];
         editor.emit(StmtKind::branch(flag, body, Block::new()));
     }
+}
+
+/// DXC gives each label a block that falls into the next, and SPIRV-Cross misplaces declarations where one is `default`.
+fn drop_labels_beside_default(cases: &mut Vec<Case>) {
+    let Some(default) = cases.iter().position(|case| case.label.is_none()) else { return };
+    let has_statements = |case: &Case| last_statement(&case.body).is_some();
+    let first = cases[..default].iter().rposition(has_statements).map_or(0, |at| at + 1);
+    let last = cases[default..].iter().position(has_statements).map_or(cases.len() - 1, |at| default + at);
+    let span = cases[default].span;
+    let body = cases.drain(first..=last).flat_map(|case| case.body).collect();
+    cases.insert(first, Case { label: None, body, span });
 }
 
 /// Moves the statements of cases that fall through into the last of their run, each under the labels that reach it.

@@ -42,7 +42,7 @@ pub(super) fn complete_modes(module: &mut Module, warnings: &mut Vec<Diagnostic>
     }
     let span = module.entry_span();
     let mut warn = |message: String, note| warnings.push(*Diagnostic::warning(span, message).with_note(note));
-    let from_link = "`hachure link` takes it from the other stage";
+    let unlinked = "to settle it, link this shader with a tessellation stage that states it";
     if module.modes.input_primitive.is_none() {
         let levels = |built_in| extent(module, |id| module[id].qualifiers.built_in == Some(built_in));
         let domain = match (levels(BuiltIn::TessLevelOuter), levels(BuiltIn::TessLevelInner)) {
@@ -51,10 +51,7 @@ pub(super) fn complete_modes(module: &mut Module, warnings: &mut Vec<Diagnostic>
             _ => Primitive::Triangles,
         };
         module.modes.input_primitive = Some(domain);
-        warn(
-            format!("the shader states no domain, so it is taken to tessellate `{}` evenly", domain.word()),
-            from_link,
-        );
+        warn(format!("the shader states no domain, so it is taken to tessellate `{}` evenly", domain.word()), unlinked);
     }
     if module.modes.input_vertices.is_none() {
         let used = extent(module, |id| module[id].storage == Storage::Input && module[id].is(Flags::ARRAYED));
@@ -65,7 +62,7 @@ pub(super) fn complete_modes(module: &mut Module, warnings: &mut Vec<Diagnostic>
         };
         module.modes.input_vertices = Some(size);
         let note =
-            if module.stage == Stage::TessControl { "the host must draw patches of that size" } else { from_link };
+            if module.stage == Stage::TessControl { "the host must draw patches of that size" } else { unlinked };
         warn(format!("the shader states no size for its input patch, so it is taken to be {size}"), note);
     }
 }

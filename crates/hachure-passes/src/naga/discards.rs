@@ -2,8 +2,8 @@
 //! meant to go round again. A flag takes it out of such loops.
 
 use hachure_ir::{
-    Block, Constructs, Editor, ExprId, ExprKind, FunctionId, Item, Module, Operands, Rewrite, Stmt, StmtKind, Storage,
-    TextureOp, TypeId, for_each_statement, intrinsic::Traits,
+    Block, Constructs, Editor, ExprId, ExprKind, FunctionId, Item, Module, Operands, Rewrite, Stage, Stmt, StmtKind,
+    Storage, TextureOp, TypeId, for_each_statement, intrinsic::Traits,
 };
 use hachure_source::Result;
 
@@ -11,11 +11,15 @@ use crate::{Lowering, scan};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
-    if !module.usage.constructs.contains(Constructs::DISCARD | Constructs::LOOP) {
+    if module.stage != Stage::Fragment || !module.usage.has(Constructs::LOOP) {
+        return Ok(());
+    }
+    let discarding = discarding_functions(module);
+    if !discarding.contains(&true) {
         return Ok(());
     }
     let mut pass = Guards {
-        discarding: discarding_functions(module),
+        discarding,
         // Where neighbours may count on its results, a discarded invocation leaves no loop that it needn't.
         is_needed_as_helper: scan::any_expression(module, |expr| involves_neighbours(module, expr)),
         flag: None,
@@ -38,7 +42,9 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
 fn involves_neighbours(module: &Module, expr: ExprId) -> bool {
     match module[expr].kind {
         ExprKind::Intrinsic(op, _) => op.is(Traits::CONVERGENT),
-        ExprKind::Texture(TextureOp::Sample, operands, _) => !operands.intersects(Operands::LEVEL | Operands::GRADIENT_X),
+        ExprKind::Texture(TextureOp::Sample, operands, _) => {
+            !operands.intersects(Operands::LEVEL | Operands::GRADIENT_X)
+        }
         _ => false,
     }
 }

@@ -1,10 +1,11 @@
 //! Lowering for naga's IR, and so for WGSL and MSL.
 
 mod bindings;
+mod discards;
 mod texel_buffers;
 mod textures;
 
-use hachure_ir::{BuiltIn, Flags, Op, Stage, StmtKind, Storage, Target, for_each_statement};
+use hachure_ir::{BuiltIn, Flags, Op, Stage, StmtKind, Storage, Target, Type, for_each_statement};
 use hachure_source::{Diagnostic, Result};
 
 use crate::{Lowering, Options, cleanup, downlevel, host, interface, resources};
@@ -29,6 +30,7 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
         let span = module.entry_span();
         return Err(lowering.unsupported(span, &format!("a {} shader", module.stage.description()), Target::Vulkan));
     }
+    refuse_precise(lowering)?;
     host::run(lowering)?;
     cleanup::prepare(lowering)?;
     // This may add loose uniforms, so it comes before those are gathered.
@@ -39,9 +41,24 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
     lowering.run("naga::textures", textures::run)?;
     lowering.run("naga::bindings", bindings::run)?;
     lowering.run("naga::vertex_storage", protect_vertex_storage)?;
+    lowering.run("naga::discards", discards::run)?;
     warn_of_differences(lowering);
     // A constant may have become a call of a helper since the first time.
     cleanup::prepare(lowering)
+}
+
+/// Neither language can keep its compilers from fusing or reordering operations on floats.
+fn refuse_precise(lowering: &Lowering) -> Result<()> {
+    let module = &*lowering.module;
+    let variables = module.variables.iter().map(|(_, it)| (it.qualifiers.flags, it.ty, it.span));
+    let members = module.structs.iter().flat_map(|(_, it)| &it.members).map(|it| (it.qualifiers.flags, it.ty, it.span));
+    let results = module.functions.iter().map(|(_, it)| (it.result_qualifiers.flags, it.result, it.span));
+    let is_float = |ty| matches!(ty, Type::Numeric(scalar, _) if scalar.is_float());
+    let mut declared = variables.chain(members).chain(results);
+    match declared.find(|&(flags, ty, _)| flags.contains(Flags::PRECISE) && module.type_contains(ty, &is_float)) {
+        Some((.., span)) => Err(lowering.unsupported(span, "`precise`", Target::Spirv)),
+        None => Ok(()),
+    }
 }
 
 fn replace_functions(lowering: &mut Lowering) -> Result<()> {

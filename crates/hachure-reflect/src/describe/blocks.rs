@@ -40,7 +40,9 @@ impl<'a> Describer<'a> {
         let Subject { mut declaration, qualifiers, used, .. } = subject;
         // The host fills a repacked buffer as it would the original.
         let (contents, used) = match variable.origin {
-            Some(Origin::Repacked(original)) => (block_of(module, module[original].ty).unwrap_or(id), used.coarse()),
+            Some(Origin::Repacked(original)) => {
+                (block_of(module, module[original].ty).unwrap_or(id), self.uses.of(Root::Original(id)))
+            }
             _ => (id, used),
         };
         let declared_form = if self.language == Language::Hlsl { form_of(module, id) } else { BufferForm::Members };

@@ -1,9 +1,15 @@
 //! Which variables, and which of their members, the entry point uses.
 
+use std::ops::Range;
+
 use hachure_ir::{
-    ExprId, ExprKind, Module, Op, Reached, Storage, StructId, Type, TypeId, VariableId, for_each_statement,
+    ExprId, ExprKind, Member, Module, Op, Origin, Reached, Storage, StructId, Type, TypeId, VariableId,
+    for_each_statement,
+    layout::{Placed, Rules},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::blocks::block_of;
 
 /// The parts of a value that code names. The elements of an array aren't told apart.
 #[derive(Debug, Default)]
@@ -29,9 +35,32 @@ impl Use {
         }
     }
 
-    /// The same answer for every member, for a value whose members are reached under other names.
-    pub fn coarse(&self) -> &'static Self {
-        if self.any() { &Self::Whole } else { &Self::Nothing }
+    /// Adds the bytes that are used of `members`, which start at `base`. One element stands for a whole array.
+    fn bytes(&self, module: &Module, members: &[Member], rules: Rules, base: u32, found: &mut Vec<Range<u32>>) {
+        for (number, (member, placed)) in members.iter().zip(module.place_members(members, rules)).enumerate() {
+            let (used, extent) = (self.member(number), extent(placed, base));
+            match used {
+                Self::Nothing => {}
+                Self::Members(_) if let inner @ [_, ..] = inner_members(module, member) => {
+                    used.bytes(module, inner, placed.rules, extent.start, found);
+                }
+                _ => found.push(extent),
+            }
+        }
+    }
+
+    /// The use of `members`, which start at `base`, that touches `bytes`. Those are in order and apart.
+    fn of_bytes(module: &Module, members: &[Member], rules: Rules, base: u32, bytes: &[Range<u32>]) -> Self {
+        let placed = (0..).zip(members.iter().zip(module.place_members(members, rules)));
+        let used = placed.filter_map(|(number, (member, placed))| {
+            let extent = extent(placed, base);
+            bytes.get(bytes.partition_point(|it| it.end <= extent.start)).filter(|it| it.start < extent.end)?;
+            Some(match inner_members(module, member) {
+                [] => (number, Self::Whole),
+                inner => (number, Self::of_bytes(module, inner, placed.rules, extent.start, bytes)),
+            })
+        });
+        Self::Members(used.collect())
     }
 
     /// Marks the member that `path` leads to. The path starts with the innermost member.
@@ -46,12 +75,24 @@ impl Use {
     }
 }
 
+/// The bytes of a member whose struct starts at `base`. A run-time array takes all that follow.
+fn extent(placed: Placed, base: u32) -> Range<u32> {
+    let is_endless = placed.layout.size == 0 && placed.layout.array_stride.is_some();
+    base.saturating_add(placed.offset)..if is_endless { u32::MAX } else { base.saturating_add(placed.end()) }
+}
+
+fn inner_members<'a>(module: &'a Module, member: &Member) -> &'a [Member] {
+    module.types.as_struct(module.types.innermost(member.ty)).map_or(&[], |id| &module[id].members)
+}
+
 /// What a chain of members and indices starts from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Root {
     Variable(VariableId),
     /// Any reference to this block.
     Referenced(StructId),
+    /// The block whose bytes this one holds in another shape.
+    Original(StructId),
 }
 
 pub(super) struct Uses {
@@ -79,7 +120,25 @@ impl Uses {
                 module[id].initializer.into_iter().for_each(|value| uses.visit(module, value));
             }
         }
+        module.globals().for_each(|id| uses.trace_to_original(module, id));
         uses
+    }
+
+    /// If `id` is a repacked buffer, marks the original's members that lie in the bytes which are used of it.
+    fn trace_to_original(&mut self, module: &Module, id: VariableId) {
+        let Some(Origin::Repacked(original)) = module[id].origin else { return };
+        let [Some(new), Some(old)] = [id, original].map(|it| block_of(module, module[it].ty)) else { return };
+        let used = match self.of(Root::Variable(id)) {
+            Use::Nothing => return,
+            Use::Whole => Use::Whole,
+            used => {
+                let mut bytes = Vec::new();
+                used.bytes(module, &module[new].members, module.block_rules(new), 0, &mut bytes);
+                bytes.sort_unstable_by_key(|it| it.start);
+                Use::of_bytes(module, &module[old].members, module.block_rules(old), 0, &bytes)
+            }
+        };
+        self.roots.insert(Root::Original(new), used);
     }
 
     pub fn of(&self, root: Root) -> &Use {

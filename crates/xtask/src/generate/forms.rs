@@ -1,7 +1,7 @@
 //! What random programs are made of.
 //!
-//! In a form, `$i` is a value of the kind with the letter `i`, `@i` a place and `#i` the type's name. Of `a ~~ b`, the
-//! first is GLSL and the second HLSL.
+//! In a form, `$i` is a value of the kind with the letter `i`, `@i` a place, `'i` a variable and `#i` the type's name.
+//! Of `a ~~ b`, the first is GLSL and the second HLSL, which leaves open whether an index or its base comes first.
 
 use Kind::*;
 
@@ -70,7 +70,7 @@ pub const VALUES: Forms = &[
             "(~$i)",
             "($b ? $i : $i)",
             "min($i, $i)",
-            "clamp($i, -20, 20)",
+            "clamp(int($i), -20, 20)",
             "abs($i)",
             "sign($i) ~~ sign(int($i))",
             "int($f)",
@@ -78,8 +78,8 @@ pub const VALUES: Forms = &[
             "int($u)",
             "int($b) ~~ ($b + $b)",
             "$v.y",
-            "$v[$i & 1]",
-            "$a[$i & 1]",
+            "$v[$i & 1] ~~ 'v[$i & 1]",
+            "$a[$i & 1] ~~ 'a[$i & 1]",
             "$r.count",
             "@i++",
             "--@i",
@@ -111,7 +111,7 @@ pub const VALUES: Forms = &[
             "$n.flag",
             "($v == $v) ~~ all($v == $v)",
             "($r == $r) ~~ ($i > 2)",
-            "($a != $a) ~~ (!$i)",
+            "($a != $a) ~~ (!'i)",
             "($o == $o) ~~ any($w)",
             "($n != $n) ~~ bool($f)",
         ],
@@ -127,7 +127,7 @@ pub const VALUES: Forms = &[
             "abs($f)",
             "$w.x",
             "$m[1][0] ~~ $m._m10",
-            "$o[$i & 1][$i & 1]",
+            "$o[$i & 1][$i & 1] ~~ 'o[$i & 1][1]",
             "clamp(dot($w, $w), -9.0, 9.0)",
             "clamp(determinant($m), -9.0, 9.0)",
             "mod($f, 4.0) ~~ fmod($f, 4.0)",
@@ -177,8 +177,8 @@ pub const VALUES: Forms = &[
         &[
             "#w($f, $f)",
             "$w.yx",
-            "$m[$i & 1]",
-            "$o[($i & 1) + 1]",
+            "$m[$i & 1] ~~ 'm[$i & 1]",
+            "$o[($i & 1) + 1] ~~ 'o[($i & 1) + 1]",
             "clamp($m * $w, -9.0, 9.0) ~~ clamp(mul($m, $w), -9.0, 9.0)",
             "clamp($w * $m, -9.0, 9.0) ~~ clamp(mul($w, $m), -9.0, 9.0)",
             "clamp($o * $w.xyx, -9.0, 9.0) ~~ clamp(mul($w.xyx, $o), -9.0, 9.0)",
@@ -220,7 +220,15 @@ pub const VALUES: Forms = &[
         ],
     ),
     (Array, &["int[2]($i, $i) ~~ $a", "$r.pair", "grid[$i & 1]", "($b ? $a : $a) ~~ $a", "(@a = $a) ~~ $a"]),
-    (Record, &["Record($i, $w, $a) ~~ ((Record)0)", "($b ? $r : $r) ~~ $r", "(@r = $r)", "$n.records[$i & 1]"]),
+    (
+        Record,
+        &[
+            "Record($i, $w, $a) ~~ ((Record)0)",
+            "($b ? $r : $r) ~~ $r",
+            "(@r = $r)",
+            "$n.records[$i & 1] ~~ 'n.records[$i & 1]",
+        ],
+    ),
     (Nest, &["Nest(Record[2]($r, $r), $b) ~~ $n", "($b ? $n : $n) ~~ $n", "(@n = $n)"]),
 ];
 

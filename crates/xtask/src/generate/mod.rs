@@ -64,6 +64,7 @@ impl Generator {
             text += &match letter {
                 '$' => self.value(kind(), depth),
                 '@' => self.place(kind(), depth),
+                '\'' => self.place(kind(), 0),
                 '#' if !form.starts_with("#version") => self.type_name(kind()).to_owned(),
                 _ => letter.to_string(),
             };
@@ -242,7 +243,8 @@ pub fn program(seed: u64, language: Language) -> String {
     text.extend((0..4).map(|_| it.statement(2, &[])));
     text += "int sum = seed;\n";
     let digests = it.variables.iter().map(|(name, kind)| KINDS[*kind as usize].digest.replace('X', name));
-    let arrays = ["table[0] + 3 * table[1] + 5 * table[2] + 7 * table[3]", "grid[0][0] + 3 * grid[0][1] + 5 * grid[1][1]"];
+    let arrays =
+        ["table[0] + 3 * table[1] + 5 * table[2] + 7 * table[3]", "grid[0][0] + 3 * grid[0][1] + 5 * grid[1][1]"];
     for digest in digests.chain(arrays.map(String::from)).collect::<Vec<_>>() {
         text += &format!("sum = (sum * 7 + (({}) & 1023)) % 4001;\n", it.expand(&digest, 0));
     }
