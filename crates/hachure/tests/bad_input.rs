@@ -74,7 +74,7 @@ fn errors(language: Language, text: &str) -> String {
             Err(error) => return show(&error),
         };
         let of_naga = ["wgsl", "msl"].into_iter().filter(|_| cfg!(feature = "naga"));
-        let targets = ["glsl450", "essl300", "vulkan", "hlsl50", "spirv"]
+        let targets = ["glsl450", "essl300", "glsl120", "vulkan", "hlsl50", "spirv"]
             .into_iter()
             .chain(of_naga)
             .map(|name| name.parse().unwrap());
@@ -138,10 +138,36 @@ fn input_beyond_a_limit_names_it() {
         shaders("#include \"100\"", ""),
         shaders("", "float huge[65536][65536][65536]; x = huge[1][1][1];"),
     ];
-    for (language, text) in inputs.into_iter().flatten() {
+    let handing_down = |n: usize| {
+        let call = "if (true) {".repeat(90) + &format!("return f{n}(it);") + &"}".repeat(90);
+        format!("float f{}(Texture2D it) {{ {call} return 0; }}\n", n + 1)
+    };
+    let calls: String = (0..40).map(handing_down).collect();
+    let only_hlsl = [
+        shaders("template <int N> float f(float a) { return f<N + 1>(a); }", "x = f<0>(x);"),
+        shaders("static float huge[1 << 24];", "x = huge[(int)x];"),
+        shaders(
+            &format!("Texture2D map; float f0(Texture2D it) {{ return it[int2(0, 0)].x; }}\n{calls}"),
+            "x = f40(map);",
+        ),
+    ];
+    let [only_glsl, _] = shaders("uniform Turns { layout(row_major) mat2 turns[1 << 20]; };", "mat2 all[] = turns;");
+    for (language, text) in inputs.into_iter().flatten().chain(only_hlsl.map(|[_, hlsl]| hlsl)).chain([only_glsl]) {
         let errors = errors(language, &text);
         assert!(errors.contains("limit"), "{errors}\n{}", &text[..text.len().min(200)]);
     }
+}
+
+#[test]
+fn empty_lines_at_the_end_change_nothing() {
+    let translate =
+        |text: &str| hachure::translate(&Source::new("sea.hlsl", text), "glsl450".parse().unwrap()).unwrap();
+    assert_eq!(translate(HLSL), translate(&format!("{HLSL}\n \n\n")));
+}
+
+#[test]
+fn an_invisible_character_is_named() {
+    assert!(errors(Language::Glsl, "float\u{A0}x;").contains("U+00A0"));
 }
 
 /// `text` with a few of its words dropped, replaced by others of it, or by something odd.

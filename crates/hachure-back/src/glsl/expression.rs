@@ -2,7 +2,7 @@
 
 use hachure_ir::{
     Availability, BinaryOp, ExprFlags, ExprId, ExprKind, Extension, FunctionKind, Op, Scalar, Stage, Storage, Type,
-    TypeId, UnaryOp, intrinsic::Traits,
+    TypeId, UnaryOp, fold::MOST_PARTS, intrinsic::Traits,
 };
 use smallvec::SmallVec;
 
@@ -165,6 +165,9 @@ impl Glsl<'_> {
         };
         if [TypeId::BOOL, TypeId::FLOAT, TypeId::INT, TypeId::UINT].contains(&ty) {
             return self.push(word);
+        }
+        if module.uniform_locations(ty) > MOST_PARTS {
+            return self.lacks(&format!("a zero past the limit of {MOST_PARTS} elements"), &Availability::NOWHERE);
         }
         self.constructor(ty);
         match module.types.get(ty) {

@@ -132,9 +132,11 @@ impl<'a> Core<'a> {
         let token = self.peek();
         let found = match token.kind {
             TokenKind::Identifier | TokenKind::Number => format!("`{}`", self.spelling(token)),
-            TokenKind::String | TokenKind::Character | TokenKind::End | TokenKind::Stray => {
-                token.kind.text().to_owned()
+            // It may be one that can't be seen, such as a no-break space.
+            TokenKind::Stray if let Some(stray) = self.spelling(token).chars().next() => {
+                format!("the stray character U+{:04X}", u32::from(stray))
             }
+            TokenKind::String | TokenKind::Character | TokenKind::End => token.kind.text().to_owned(),
             kind => format!("`{}`", kind.text()),
         };
         Diagnostic::error(token.span, format!("expected {what}, found {found}"))

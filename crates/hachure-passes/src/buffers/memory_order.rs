@@ -7,8 +7,11 @@ use hachure_ir::{
     BinaryOp, Editor, ExprId, ExprKind, Item, MatrixOrder, Module, Op, Rewrite, StructId, StructKind, Type, TypeId,
     VariableId,
 };
-use hachure_source::Result;
+use hachure_source::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A value is transposed part by part, and no version that lacks blocks has this many uniform vectors.
+const MOST_VECTORS: u32 = 4096;
 
 pub(super) fn run(module: &mut Module, blocks: &[(VariableId, StructId)]) -> Result<()> {
     let mut pass = Transposed::default();
@@ -108,6 +111,9 @@ impl Rewrite for Transposed {
             return Ok(None);
         }
         let ((stored, order), ty) = (self.path(editor, expr)?, editor.ty(expr));
+        if has_row_major(editor, ty, order) && editor.slots(ty) > MOST_VECTORS {
+            bail!(editor.span, "this value with row-major matrices passes the limit of {MOST_VECTORS} vectors");
+        }
         Ok(Some(load(editor, stored, ty, order)))
     }
 

@@ -105,7 +105,9 @@ pub fn run(
     preprocessor.admit(length, start)?;
     preprocessor.define_from_options()?;
     preprocessor.read(main.text(), start.start)?;
-    let Preprocessor { mut tokens, asides, version, .. } = preprocessor;
+    let Preprocessor { mut tokens, mut asides, version, .. } = preprocessor;
+    // Editors add and remove empty lines at the end, which must not show where code is put after them.
+    asides.pop_if(|last| last.before as usize == tokens.len() && matches!(last.kind, AsideKind::BlankLine));
     let end = start.start + main.text().trim_end().len() as u32;
     tokens.push(Token::new(TokenKind::End, Span { start: end, end }));
     Ok(Preprocessed { tokens, asides, version })

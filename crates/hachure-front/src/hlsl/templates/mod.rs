@@ -338,6 +338,8 @@ impl Parser<'_> {
         values: &[Value],
     ) -> Result<Option<FunctionId>> {
         self.count_list(self.module.span)?;
+        // What follows takes any failure for a template that doesn't fit, so the limit on nesting is met here first.
+        self.replay(self.position, None, |parser| parser.replay(parser.position, None, |_| Ok(())))?;
         let Some((arguments, space)) = self.deduce_call(id, stated, values) else { return Ok(None) };
         if let Some(Instance::Function(known)) = self.templates.instance(id, &arguments) {
             return Ok(Some(known));

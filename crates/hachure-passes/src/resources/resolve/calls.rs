@@ -3,8 +3,8 @@
 use std::mem;
 
 use hachure_ir::{
-    Direction, Editor, ExprId, ExprKind, Exprs, Function, FunctionId, FunctionKind, Module, StmtKind, Storage, TypeId,
-    VariableId, always_jumps, for_each_statement, last_statement,
+    Direction, Editor, ExprId, ExprKind, Exprs, Function, FunctionId, FunctionKind, Module, Stmt, StmtKind, Storage,
+    TypeId, VariableId, always_jumps, for_each_statement, last_statement,
 };
 use hachure_source::{Result, Symbol, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,8 +14,10 @@ use crate::resources::suffixed;
 
 /// Each call can double the number of versions, so there has to be an end.
 const MOST_VERSIONS: usize = 4096;
-/// Versions are made inside their callers, which takes stack.
-const MOST_NESTED: usize = 48;
+/// Versions are made inside their callers, which takes stack: so many levels of statements and expressions in all.
+const MOST_NESTED: usize = 768;
+/// The levels that a call itself counts as.
+const LEVELS_OF_A_CALL: usize = 8;
 
 /// A function, for certain resources.
 #[derive(Clone)]
@@ -152,8 +154,12 @@ impl Resolver {
         if self.versions.count > MOST_VERSIONS {
             bail!(editor.span, "functions are called with more than {MOST_VERSIONS} different sets of resources");
         }
-        if self.versions.depth == MOST_NESTED {
-            bail!(editor.span, "resources are passed through more than {MOST_NESTED} calls");
+        let levels = LEVELS_OF_A_CALL + depth(editor, &editor[original].body);
+        if self.versions.depth + levels > MOST_NESTED {
+            bail!(
+                editor.span,
+                "the calls that pass these resources on go beyond the limit of {MOST_NESTED} levels of nesting"
+            );
         }
         for &handle in key.iter().chain(statics.values().flatten()) {
             editor.walk(handle, &mut |part| self.versions.named.extend(editor.root_variable(part)));
@@ -214,9 +220,9 @@ impl Resolver {
         let function = editor.functions.push(Function { name, parameters, result, ..source });
 
         let outer = mem::replace(&mut self.frame, frame);
-        self.versions.depth += 1;
+        self.versions.depth += levels;
         editor.visit_function(self, function)?;
-        self.versions.depth -= 1;
+        self.versions.depth -= levels;
         if !always_jumps(&editor[function].body) {
             self.leave_function(editor);
         }
@@ -242,6 +248,16 @@ impl Resolver {
         self.versions.by_original.entry(original).or_default().push(version.clone());
         Ok(version)
     }
+}
+
+/// The most levels of statements and expressions in `block`.
+fn depth(module: &Module, block: &[Stmt]) -> usize {
+    let mut deepest = 0;
+    for statement in block {
+        module.for_each_root(&statement.kind, |root| deepest = deepest.max(module[root].depth.into()));
+        statement.kind.for_each_block(|inner| deepest = deepest.max(depth(module, inner)));
+    }
+    deepest + 1
 }
 
 /// `function_resource`, or else with the first number that makes it a new name.
