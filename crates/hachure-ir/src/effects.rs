@@ -42,14 +42,9 @@ impl Writes {
 
     /// Adds the variable that `place` is part of.
     pub fn add_place(&mut self, module: &Module, place: ExprId) {
-        match module.root_variable(place) {
-            Some(id) if module[id].storage.is_in_function() && !module.is_opaque(module[id].ty) => self.locals.push(id),
-            Some(id) if module[id].storage.is_in_function() => {
-                self.locals.push(id);
-                self.globals = true;
-            }
-            _ => self.globals = true,
-        }
+        let local = module.root_variable(place).filter(|&id| module[id].storage.is_in_function());
+        self.locals.extend(local);
+        self.globals = self.globals || local.is_none() || passes_resource(module, place);
     }
 
     /// Adds what `expr` writes to, if it is a call with effects.
@@ -67,8 +62,12 @@ impl Writes {
 
     /// Whether `expr` may have another value after these writes than before.
     pub fn affect(&self, module: &Module, expr: ExprId) -> bool {
+        /// Taking more locals than this for all of them keeps a long list of operands from costing quadratic time.
+        const MOST_SEARCHED: usize = 64;
         module.any(expr, &mut |part| match module[part].kind {
-            ExprKind::Variable(id) if module[id].storage.is_in_function() => self.locals.contains(&id),
+            ExprKind::Variable(id) if module[id].storage.is_in_function() => {
+                self.locals.len() > MOST_SEARCHED || self.locals.contains(&id)
+            }
             ExprKind::Variable(id) => self.globals && !module[id].storage.is_unchanging(),
             ExprKind::Member(..) => self.globals && module.root_variable(part).is_none(),
             ExprKind::Call(..) | ExprKind::Native(..) | ExprKind::Texture(TextureOp::Load, ..) => self.globals,
@@ -76,6 +75,18 @@ impl Writes {
             _ => false,
         })
     }
+}
+
+/// Whether `place` is a resource, or lies in one. A local may hold a buffer that the whole shader sees.
+fn passes_resource(module: &Module, place: ExprId) -> bool {
+    module.is_handle(module.types.innermost_type(module.ty(place)))
+        || match module[place].kind {
+            ExprKind::Member(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => {
+                passes_resource(module, base)
+            }
+            ExprKind::Variable(_) => false,
+            _ => true,
+        }
 }
 
 impl Module {

@@ -380,13 +380,19 @@ impl Module {
 
     /// Whether `ty` is or holds a handle to a resource: a texture, a sampler, an HLSL buffer object or the like.
     pub fn is_opaque(&self, ty: TypeId) -> bool {
-        !ty.is_numeric() && self.type_contains(ty, &|ty| match ty {
+        !ty.is_numeric() && self.type_contains(ty, &|ty| self.is_handle(ty))
+    }
+
+    /// Whether `ty` is itself such a handle.
+    #[inline]
+    pub(crate) fn is_handle(&self, ty: Type) -> bool {
+        match ty {
             Type::Void | Type::Numeric(..) | Type::Array(..) | Type::BufferReference(_) => false,
             Type::Struct(id) => {
                 use BufferForm::{Members, TextureBuffer};
                 matches!(self.structs[id].kind, StructKind::Buffer(_, form) if !matches!(form, Members | TextureBuffer))
             }
             _ => true,
-        })
+        }
     }
 }

@@ -4,7 +4,10 @@ use std::num::NonZeroU32;
 
 use hachure_ir::{ArraySize, Scalar, Shape, StructId, Type, TypeId};
 use hachure_source::{Result, Span};
-use naga::{Handle, ScalarKind, StructMember, TypeInner, VectorSize, proc::Alignment};
+use naga::{
+    Handle, ScalarKind, StructMember, TypeInner, VectorSize,
+    proc::{Alignment, TypeLayout},
+};
 
 use crate::Converter;
 
@@ -126,12 +129,26 @@ impl Converter<'_> {
             alignment = alignment.max(layout.alignment);
         }
         let inner = TypeInner::Struct { members, span: alignment.round_up(end) };
-        Ok(self.out.types.insert(naga::Type { name: Some(name), inner }, crate::span(at)))
+        let ty = self.out.types.insert(naga::Type { name: Some(name), inner }, crate::span(at));
+        self.struct_alignments.insert(ty, alignment);
+        Ok(ty)
     }
 
-    fn layout(&mut self, ty: Handle<naga::Type>, at: Span) -> Result<naga::proc::TypeLayout> {
-        self.layouter.update(self.out.to_ctx()).map_err(|_| self.too_large(at))?;
-        Ok(self.layouter[ty])
+    /// naga's `Layouter` would do, but it steps through all earlier types whenever there is a new one.
+    fn layout(&self, ty: Handle<naga::Type>, at: Span) -> Result<TypeLayout> {
+        let size = self.out.types[ty].inner.try_size(self.out.to_ctx()).ok_or_else(|| self.too_large(at))?;
+        Ok(TypeLayout { size, alignment: self.alignment(ty) })
+    }
+
+    fn alignment(&self, ty: Handle<naga::Type>) -> Alignment {
+        match self.out.types[ty].inner {
+            TypeInner::Scalar(it) | TypeInner::Atomic(it) => Alignment::from_width(it.width),
+            TypeInner::Vector { size, scalar } | TypeInner::Matrix { rows: size, scalar, .. } => {
+                Alignment::from(size) * Alignment::from_width(scalar.width)
+            }
+            TypeInner::Array { base, .. } => self.alignment(base),
+            _ => self.struct_alignments.get(&ty).copied().unwrap_or(Alignment::ONE),
+        }
     }
 
     fn too_large(&self, at: Span) -> Box<hachure_source::Diagnostic> {

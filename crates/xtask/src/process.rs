@@ -63,9 +63,9 @@ pub fn run(vertex: &Path, fragment: &Path) -> Result<()> {
     };
     let lines = [
         "hachure translate FRAG --to hlsl50 -o OUT/a.hlsl",
-        "naga FRAG OUT/b.hlsl",
+        "naga --input-kind glsl --shader-stage frag FRAG OUT/b.hlsl",
         "hachure translate FRAG --to spirv -o OUT/a.spv",
-        "naga FRAG OUT/b.spv",
+        "naga --input-kind glsl --shader-stage frag FRAG OUT/b.spv",
         "glslang -V FRAG -o OUT/c.spv",
         "hachure check FRAG",
         "hachure reflect FRAG --format json",

@@ -318,9 +318,7 @@ impl Parser<'_> {
         if let Some(id) = value_of(&written.layout, LayoutId::ConstantId) {
             if !variable.ty.is_scalar() || !variable.initializer.is_some_and(|value| self.module[value].is_constant()) {
                 bail!(span, "a specialization constant is a scalar with a constant value");
-            } else if self.module.globals().any(|other| {
-                self.module[other].storage == Storage::Specialization(id) && !self.module[other].is(Flags::GENERATED)
-            }) {
+            } else if !self.constant_ids.insert(id) {
                 bail!(span, "another specialization constant has the id {id}");
             }
             variable.storage = Storage::Specialization(id);

@@ -1,5 +1,6 @@
 //! The grammar of expressions.
 
+use crate::shared::SEARCHED_MEMBERS;
 use hachure_ir::{
     AssignStyle, BinaryOp, ExprFlags, ExprId, ExprKind, Flags, Literal, Scalar, Scalars, Swizzle, Type, TypeId,
 };
@@ -230,8 +231,8 @@ impl Parser<'_> {
                 is_place: base.is_place && !swizzle.repeats(),
             });
         }
-        let members = self.module.members(ty);
-        let Some(index) = members.iter().position(|member| member.name == name) else {
+        let (index, members) = (self.member_number(ty, name), self.module.members(ty));
+        let Some(index) = index else {
             let error =
                 Diagnostic::error(name_span, format!("{} has no member `{}`", self.describe(ty), &self.module[name]));
             return Err(
@@ -241,6 +242,15 @@ impl Parser<'_> {
         let is_place = base.is_place || matches!(self.module.types.get(ty), Type::BufferReference(_));
         let member_ty = members[index].ty;
         Ok(Operand { expr: self.module.add(ExprKind::Member(base.expr, index as u32), member_ty), is_place })
+    }
+
+    fn member_number(&mut self, ty: TypeId, name: Symbol) -> Option<usize> {
+        let members = self.core.module.members(ty);
+        if members.len() <= SEARCHED_MEMBERS {
+            return members.iter().position(|member| member.name == name);
+        }
+        let numbers = || members.iter().enumerate().map(|(number, member)| (member.name, number)).collect();
+        self.member_numbers.entry(ty).or_insert_with(numbers).get(&name).copied()
     }
 
     fn primary(&mut self) -> Result<Operand> {

@@ -6,6 +6,7 @@ use hachure_ir::{
     Api, Availability, Dialect, ExprId, Extension, Extensions, FunctionId, Precision, Stage, TypeId, VariableId,
 };
 use hachure_source::{Aside, AsideKind, Diagnostic, ExtensionBehavior, Result, Span, Symbol, Token, TokenKind, bail};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     arrays::ImplicitArray,
@@ -53,8 +54,7 @@ pub enum Binding {
 }
 
 pub struct Parser<'a> {
-    core: Core<'a>,
-
+    pub core: Core<'a>,
     pub dialect: Dialect,
     pub mode: Mode,
     pub extensions: Extensions,
@@ -67,7 +67,7 @@ pub struct Parser<'a> {
     pub built_ins: BuiltIns,
     pub implicit_arrays: Vec<ImplicitArray>,
     /// The functions that have a prototype and no body yet.
-    pub undefined: rustc_hash::FxHashSet<FunctionId>,
+    pub undefined: FxHashSet<FunctionId>,
     /// The functions that were first declared inside another.
     pub local_prototypes: Vec<FunctionId>,
     /// Whether a variable's type has changed since expressions that use it may have been built.
@@ -78,6 +78,10 @@ pub struct Parser<'a> {
     pub impurities: u32,
     /// One expression for each way of writing a specialized array length, so that equal ones give one type.
     pub specialized_lengths: Vec<ExprId>,
+    /// The ids of the specialization constants so far.
+    pub constant_ids: FxHashSet<u32>,
+    /// For each struct or block with too many members to search, their numbers by name.
+    pub member_numbers: FxHashMap<TypeId, FxHashMap<Symbol, usize>>,
 }
 
 impl<'a> Deref for Parser<'a> {
@@ -105,7 +109,6 @@ impl<'a> Parser<'a> {
         }
         Self {
             core,
-
             dialect,
             mode,
             extensions,
@@ -115,12 +118,14 @@ impl<'a> Parser<'a> {
             defaults: Defaults::new(dialect.api),
             built_ins: BuiltIns::default(),
             implicit_arrays: Vec::new(),
-            undefined: rustc_hash::FxHashSet::default(),
+            undefined: FxHashSet::default(),
             local_prototypes: Vec::new(),
             retyped: false,
             any_write_only: false,
             impurities: 0,
             specialized_lengths: Vec::new(),
+            constant_ids: FxHashSet::default(),
+            member_numbers: FxHashMap::default(),
         }
     }
 

@@ -13,6 +13,7 @@ use super::{
     parser::{Binding, Parser, Word},
     qualifiers::Written,
 };
+use crate::shared::SEARCHED_MEMBERS;
 
 impl Parser<'_> {
     /// The type that a token names, if it names one.
@@ -85,8 +86,6 @@ impl Parser<'_> {
         &mut self,
         mut qualify: impl FnMut(&mut Self, &Written, &mut Member) -> Result<()>,
     ) -> Result<Vec<Member>> {
-        /// From this many members on, a hash table finds a repeated name sooner than a search.
-        const FEW: usize = 32;
         self.expect(TokenKind::LeftBrace)?;
         let mut members: Vec<Member> = Vec::with_capacity(8);
         let mut later_names = FxHashMap::default();
@@ -108,11 +107,12 @@ impl Parser<'_> {
                 if ty == TypeId::VOID {
                     bail!(span, "a member can't be `void`");
                 }
-                let earlier = members.iter().take(FEW).find(|other| other.name == name).map(|other| other.span);
+                let earlier =
+                    members.iter().take(SEARCHED_MEMBERS).find(|other| other.name == name).map(|other| other.span);
                 if let Some(first) = earlier.or_else(|| later_names.get(&name).copied()) {
                     let message = format!("there is a member named `{}` already", &self.module[name]);
                     return Err(Diagnostic::error(span, message).with_label(first, "here"));
-                } else if members.len() >= FEW {
+                } else if members.len() >= SEARCHED_MEMBERS {
                     later_names.insert(name, span);
                 }
                 member.qualifiers = written.qualifiers();

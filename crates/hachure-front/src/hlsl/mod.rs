@@ -40,6 +40,7 @@ pub use globals::VulkanBindings;
 use hachure_ir::{BufferForm, Comments, FunctionId, Item, Module, Precision, TypeId, VariableId};
 use hachure_source::{Diagnostic, Result, Span, Symbol, TokenKind};
 pub use options::{Options, Version};
+use rustc_hash::FxHashMap;
 
 use self::{
     types::{Flavor, Record, Traits, Ty, Value},
@@ -81,8 +82,8 @@ struct Parser<'a> {
     records: Vec<Record>,
     /// One for each of the module's functions.
     callables: Vec<functions::Callable>,
-    /// The form and element of each buffer type so far.
-    buffer_types: Vec<(BufferForm, Ty, TypeId)>,
+    /// Each buffer type so far, by its form and element.
+    buffer_types: FxHashMap<(BufferForm, Ty), TypeId>,
     templates: templates::Templates,
     blocks: globals::Blocks,
     vulkan_bindings: VulkanBindings,
@@ -144,7 +145,7 @@ impl<'a> Parser<'a> {
             words,
             records: Vec::new(),
             callables: Vec::new(),
-            buffer_types: Vec::new(),
+            buffer_types: FxHashMap::default(),
             templates: templates::Templates::default(),
             blocks: globals::Blocks::default(),
             vulkan_bindings: VulkanBindings::default(),

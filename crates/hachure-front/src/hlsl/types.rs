@@ -8,12 +8,10 @@ use hachure_source::{Result, Span, Symbol, bail};
 use rustc_hash::FxHashMap;
 
 use super::{Parser, attributes::Annotations, names::SpaceId};
-
-/// How many of a struct's fields are searched one by one. The rest are hashed.
-const SEARCHED_FIELDS: usize = 32;
+use crate::shared::SEARCHED_MEMBERS;
 
 /// Which of the HLSL scalars that share one of the IR's is meant.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Flavor {
     /// A literal without a suffix, which takes on the type of whatever it meets.
     Literal,
@@ -36,7 +34,7 @@ pub enum Flavor {
 
 bitflags::bitflags! {
     /// What a type says beside its shape and scalar.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Traits: u16 {
         /// `const`.
         const CONST = 1 << 0;
@@ -70,7 +68,7 @@ bitflags::bitflags! {
 }
 
 /// An HLSL type. Of an array or a texture, the flavor and traits are those of the elements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ty {
     pub id: TypeId,
     pub flavor: Flavor,
@@ -195,19 +193,19 @@ pub struct Record {
     /// Whether its closing brace has been seen.
     pub complete: bool,
     pub scalars: u64,
-    /// The fields past [`SEARCHED_FIELDS`], by name.
+    /// The fields past [`SEARCHED_MEMBERS`], by name.
     later_fields: FxHashMap<Symbol, usize>,
 }
 
 impl Record {
     /// Its own field of this name.
     pub fn field(&self, name: Symbol) -> Option<&Field> {
-        let early = self.fields.iter().take(SEARCHED_FIELDS).find(|field| field.name == name);
+        let early = self.fields.iter().take(SEARCHED_MEMBERS).find(|field| field.name == name);
         early.or_else(|| self.later_fields.get(&name).map(|&at| &self.fields[at]))
     }
 
     pub fn push(&mut self, field: Field, scalars: u64) {
-        if self.fields.len() >= SEARCHED_FIELDS {
+        if self.fields.len() >= SEARCHED_MEMBERS {
             self.later_fields.insert(field.name, self.fields.len());
         }
         self.fields.push(field);
@@ -283,7 +281,7 @@ impl Parser<'_> {
     /// The type of a buffer object. All buffers of one form and element share it, so that they can be passed around.
     pub(super) fn buffer_type(&mut self, form: BufferForm, element: Ty) -> TypeId {
         let element = element.settled();
-        if let Some(&(_, _, known)) = self.buffer_types.iter().find(|known| (known.0, known.1) == (form, element)) {
+        if let Some(&known) = self.buffer_types.get(&(form, element)) {
             return known;
         }
         let (packing, contents) = match form {
@@ -299,7 +297,7 @@ impl Parser<'_> {
         self.add_field(id, member, element.with_id(contents), Annotations::default());
         let record = &mut self.records[id.index()];
         (record.complete, record.scalars) = (true, 1);
-        self.buffer_types.push((form, element, ty));
+        self.buffer_types.insert((form, element), ty);
         ty
     }
 

@@ -16,3 +16,6 @@ pub use control::{Grammar, Jump};
 pub use number::{Magnitude, Number};
 pub use operators::{binary_operator, compound_operator};
 pub use scopes::Scopes;
+
+/// How many members of a struct are searched one by one. Among more, a hash table finds a name sooner.
+pub const SEARCHED_MEMBERS: usize = 32;

@@ -6,6 +6,7 @@ use hachure_ir::{
     intrinsic::Traits, layout::Rules,
 };
 use hachure_source::{Result, bail};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{
@@ -36,7 +37,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     buffers.sort_by_key(|&(id, _)| id);
     let mut pass = Repack { buffers, target, lowers_bytes, is_discarded: false, write_backs: Vec::new() };
     module.rewrite(&mut pass)?;
-    let mut unlisted: Vec<StructId> = fitter.mirrors.iter().map(|&(_, mirror)| mirror).collect();
+    let mut unlisted: FxHashSet<StructId> = fitter.mirrors.into_values().flatten().collect();
     items::expand(module, |module, item, items| {
         let Some(declared) = (if let Item::Variable(id) = item { pass.declared(id) } else { None }) else {
             return items.push(item);
@@ -54,12 +55,12 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
 }
 
 /// Lists the structs inside a `ty` that are still `unlisted`, each after those that it needs.
-fn list_structs(module: &Module, ty: TypeId, unlisted: &mut Vec<StructId>, items: &mut Vec<Item>) {
+fn list_structs(module: &Module, ty: TypeId, unlisted: &mut FxHashSet<StructId>, items: &mut Vec<Item>) {
     let Type::Struct(id) = module.types.innermost_type(ty) else { return };
-    let position = unlisted.iter().position(|&other| other == id).map(|position| unlisted.swap_remove(position));
-    if position.is_some() || module[id].is_block() {
+    let due = unlisted.take(&id);
+    if due.is_some() || module[id].is_block() {
         module[id].members.iter().for_each(|member| list_structs(module, member.ty, unlisted, items));
-        items.extend(position.map(Item::Struct));
+        items.extend(due.map(Item::Struct));
     }
 }
 

@@ -3,8 +3,9 @@
 //! A texture's first pair has the texture's name and binding. Others are named `texture_sampler`.
 
 use hachure_ir::{
-    Editor, ExprId, ExprKind, Flags, Item, Module, Op, Origin, Rewrite, Storage, Target, TextureClass, TextureType,
-    Type, VariableId,
+    Editor, ExprId, ExprKind, Flags, Item, Module, Op, Origin, Rewrite, Storage, Target, TextureClass,
+    TextureOp::{Fetch, Levels, Samples, Size},
+    TextureType, Type, VariableId,
 };
 use hachure_source::Result;
 use rustc_hash::FxHashMap;
@@ -19,8 +20,9 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
         return Ok(());
     }
     // Sampling comes first, so that fetches and queries can borrow a pair rather than take up a texture unit.
+    let may_borrow = [Fetch, Size, Levels, Samples].into_iter().any(|op| module.usage.has_texture_op(op));
     let mut uses = Vec::new();
-    for function in module.definitions() {
+    for function in module.definitions().filter(|_| may_borrow) {
         module.walk_block(&module[function].body, &mut |expr| uses.extend(Halves::of(module, expr)));
     }
     let mut pairs = Pairs::default();
@@ -29,13 +31,13 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     }
     module.rewrite(&mut pairs)?;
     for id in module.globals().collect::<Vec<_>>() {
-        if separate(module, id).is_some() && !pairs.0.contains_key(&id) {
+        if separate(module, id).is_some() && !pairs.of_texture.contains_key(&id) {
             pairs.variable(module, id, None);
         }
     }
     items::expand(module, |module, item, items| match item {
         Item::Variable(id) if is_half(module.types.innermost_type(module[id].ty)) => {
-            items.extend(pairs.0.get(&id).into_iter().flatten().map(|pair| Item::Variable(pair.variable)));
+            items.extend(pairs.of_texture.get(&id).into_iter().flatten().copied().map(Item::Variable));
         }
         _ => items.push(item),
     });
@@ -69,31 +71,23 @@ impl Halves {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Pair {
-    /// The sampler, and whether it compares.
-    sampler: Option<(VariableId, bool)>,
-    variable: VariableId,
-}
+/// The sampler that a use names, and whether it compares.
+type Sampler = Option<(VariableId, bool)>;
 
-/// The pairs of each texture.
 #[derive(Default)]
-struct Pairs(FxHashMap<VariableId, SmallVec<[Pair; 2]>>);
+struct Pairs {
+    /// The combined samplers of each texture, in the order of their first use.
+    of_texture: FxHashMap<VariableId, SmallVec<[VariableId; 2]>>,
+    by_halves: FxHashMap<(VariableId, Sampler), VariableId>,
+}
 
 impl Pairs {
     /// The combined sampler for a pair. With no sampler, any that doesn't compare will do.
-    fn variable(
-        &mut self,
-        module: &mut Module,
-        texture: VariableId,
-        sampler: Option<(VariableId, bool)>,
-    ) -> VariableId {
-        let pairs = self.0.entry(texture).or_default();
-        let serves =
-            |pair: &&Pair| pair.sampler == sampler || sampler.is_none() && pair.sampler.is_some_and(|it| !it.1);
-        if let Some(pair) = pairs.iter().find(serves) {
-            return pair.variable;
+    fn variable(&mut self, module: &mut Module, texture: VariableId, sampler: Sampler) -> VariableId {
+        if let Some(&known) = self.by_halves.get(&(texture, sampler)) {
+            return known;
         }
+        let pairs = self.of_texture.entry(texture).or_default();
         let mut variable = module[texture].clone();
         if let Some(separate) = separate(module, texture) {
             let shadow = sampler.is_some_and(|(_, shadow)| shadow);
@@ -113,7 +107,11 @@ impl Pairs {
         }
         variable.origin = Some(Origin::Pair(texture, sampler.map(|(sampler, _)| sampler)));
         let variable = module.variables.push(variable);
-        pairs.push(Pair { sampler, variable });
+        pairs.push(variable);
+        self.by_halves.insert((texture, sampler), variable);
+        if sampler.is_some_and(|(_, compares)| !compares) {
+            self.by_halves.entry((texture, None)).or_insert(variable);
+        }
         variable
     }
 

@@ -1,8 +1,9 @@
 //! The members that are made up: padding, and plain words for what no type can be put at its offset.
 
-use std::ops::Range;
+use std::{cell::LazyCell, ops::Range};
 
 use hachure_ir::{ArraySize, Flags, Member, Module, Qualifiers, Scalar, Scalars, Type, TypeId, layout::ROW};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Fitter, alignment_of};
@@ -76,8 +77,9 @@ impl Fitter {
 
 /// Renames the members that were made up, where the source has their names already.
 pub(super) fn avoid_names(module: &mut Module, members: &mut [Member], originals: &[Member]) {
+    let taken = LazyCell::new(|| originals.iter().map(|original| original.name).collect::<FxHashSet<_>>());
     for member in members.iter_mut().filter(|member| member.qualifiers.flags.contains(Flags::GENERATED)) {
-        while originals.iter().any(|original| original.name == member.name) {
+        while taken.contains(&member.name) {
             member.name = suffixed(module, member.name, "1");
         }
     }

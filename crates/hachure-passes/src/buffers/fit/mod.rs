@@ -12,6 +12,7 @@ use hachure_ir::{
     layout::{Layout, Placed, ROW, Rules, align_up},
 };
 use hachure_source::GlslVersion;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{downlevel, resources::suffixed};
@@ -103,7 +104,7 @@ pub struct Fitter {
     target: Target,
     packing: Packing,
     /// Each struct with a mirror that was made of it, whether or not that came to be used.
-    pub mirrors: Vec<(StructId, StructId)>,
+    pub mirrors: FxHashMap<StructId, Vec<StructId>>,
     /// Whether the last block needed words anywhere.
     pub has_words: bool,
     /// Whether the block is a uniform one of naga's, which has `std430`'s layout but keeps aggregates to whole rows.
@@ -116,8 +117,8 @@ fn alignment_of(offset: u32) -> u32 {
 }
 
 impl Fitter {
-    pub const fn new(target: Target) -> Self {
-        Self { target, packing: Packing::Std140, mirrors: Vec::new(), has_words: false, keeps_to_rows: false }
+    pub fn new(target: Target) -> Self {
+        Self { target, packing: Packing::Std140, mirrors: FxHashMap::default(), has_words: false, keeps_to_rows: false }
     }
 
     /// The members of `block` under `packing`.
@@ -183,16 +184,15 @@ impl Fitter {
 
     fn mirror(&mut self, module: &mut Module, original: StructId, members: Vec<Member>) -> TypeId {
         let key = |member: &Member| (member.name, member.ty, member.qualifiers.matrix_order);
-        let is_alike = |&&(of, mirror): &&(StructId, StructId)| {
-            of == original && module[mirror].members.iter().map(key).eq(members.iter().map(key))
-        };
-        if let Some(&(_, mirror)) = self.mirrors.iter().find(is_alike) {
+        let is_alike = |&&mirror: &&StructId| module[mirror].members.iter().map(key).eq(members.iter().map(key));
+        let mirrors = self.mirrors.entry(original).or_default();
+        if let Some(&mirror) = mirrors.iter().find(is_alike) {
             return module.types.intern(Type::Struct(mirror));
         }
         let name = suffixed(module, module[original].name, "stored");
         let span = module[original].span;
         let (mirror, ty) = module.at(span).add_struct(name, StructKind::Inner, members);
-        self.mirrors.push((original, mirror));
+        mirrors.push(mirror);
         ty
     }
 
