@@ -22,6 +22,12 @@ impl Module {
 
     /// Like [`Self::add`], with [`ExprFlags::IMPLICIT`] or [`ExprFlags::HEXADECIMAL`].
     pub fn add_spelled(&mut self, kind: ExprKind, ty: TypeId, spelling: ExprFlags) -> ExprId {
+        self.add_inline(kind, ty, spelling)
+    }
+
+    /// The commonest kinds of expression each get their own copy of this, with only the code that they need.
+    #[inline(always)]
+    fn add_inline(&mut self, kind: ExprKind, ty: TypeId, spelling: ExprFlags) -> ExprId {
         let (mut depth, mut precision, mut constant, mut specialized) = (0, None, true, true);
         self.for_each_operand(kind, |operand| {
             let operand = &self.expressions[operand];
@@ -138,9 +144,8 @@ impl Module {
     }
 
     /// A scalar.
-    #[inline]
     pub fn literal(&mut self, value: Literal, scalar: Scalar) -> ExprId {
-        self.add(ExprKind::Literal(value), TypeId::of(scalar))
+        self.add_inline(ExprKind::Literal(value), TypeId::of(scalar), ExprFlags::empty())
     }
 
     /// A number as a literal of any scalar type.
@@ -182,9 +187,8 @@ impl Module {
     }
 
     /// A variable's value, or the variable as a place.
-    #[inline]
     pub fn variable(&mut self, id: VariableId) -> ExprId {
-        self.add(ExprKind::Variable(id), self.variables[id].ty)
+        self.add_inline(ExprKind::Variable(id), self.variables[id].ty, ExprFlags::empty())
     }
 
     /// The member with number `index`. Of a constructor it is the operand itself.
@@ -193,7 +197,7 @@ impl Module {
         match self[base].kind {
             ExprKind::Construct(members) => self[members][index as usize],
             ExprKind::Zero => self.zero(ty),
-            _ => self.add(ExprKind::Member(base, index), ty),
+            _ => self.add_inline(ExprKind::Member(base, index), ty, ExprFlags::empty()),
         }
     }
 
@@ -298,7 +302,7 @@ impl Module {
             (_, Some(scalar)) if left_ty.is_scalar() && right_ty.is_numeric() => right_ty.with_scalar(scalar),
             _ => left_ty,
         };
-        self.add(ExprKind::Binary(op, left, right), ty)
+        self.add_inline(ExprKind::Binary(op, left, right), ty, ExprFlags::empty())
     }
 
     /// `condition ? accept : reject`.

@@ -187,43 +187,50 @@ impl<'a> Editor<'a> {
     /// A variable, member or element whose declaration has a new type gets that type; other nodes keep theirs.
     pub fn visit_operands(&mut self, pass: &mut impl Rewrite, expr: ExprId) -> Result<ExprId> {
         use ExprKind::*;
-        let (old, old_ty) = (self.module[expr].kind, self.module[expr].ty);
-        let kind = match old {
+        let (old_ty, mut changed) = (self.module[expr].ty, false);
+        let mut visit =
+            |editor: &mut Self, operand| editor.visit(pass, operand).inspect(|&new| changed |= new != operand);
+        let kind = match self.module[expr].kind {
             Literal(_) | Zero | String(_) => return Ok(expr),
-            Variable(_) => old,
-            Member(base, index) => Member(self.visit(pass, base)?, index),
-            Index(base, index) => Index(self.visit(pass, base)?, self.visit(pass, index)?),
-            Swizzle(base, swizzle) => Swizzle(self.visit(pass, base)?, swizzle),
-            Unary(op, operand) => Unary(op, self.visit(pass, operand)?),
-            Binary(op, left, right) => Binary(op, self.visit(pass, left)?, self.visit(pass, right)?),
-            Select(a, b, c) => Select(self.visit(pass, a)?, self.visit(pass, b)?, self.visit(pass, c)?),
-            Convert(operand) => Convert(self.visit(pass, operand)?),
-            Splat(operand) => Splat(self.visit(pass, operand)?),
-            Diagonal(operand) => Diagonal(self.visit(pass, operand)?),
-            Resize(operand) => Resize(self.visit(pass, operand)?),
-            Length(operand) => Length(self.visit(pass, operand)?),
-            Construct(list) => Construct(self.visit_list(pass, list)?),
-            Call(function, list) => Call(function, self.visit_list(pass, list)?),
-            Intrinsic(op, list) => Intrinsic(op, self.visit_list(pass, list)?),
-            Texture(op, operands, list) => Texture(op, operands, self.visit_list(pass, list)?),
-            Native(form, name, list) => Native(form, name, self.visit_list(pass, list)?),
+            Variable(id) if self.module[id].ty == old_ty => return Ok(expr),
+            Variable(id) => Variable(id),
+            Member(base, index) => Member(visit(self, base)?, index),
+            Index(base, index) => Index(visit(self, base)?, visit(self, index)?),
+            Swizzle(base, swizzle) => Swizzle(visit(self, base)?, swizzle),
+            Unary(op, operand) => Unary(op, visit(self, operand)?),
+            Binary(op, left, right) => Binary(op, visit(self, left)?, visit(self, right)?),
+            Select(a, b, c) => Select(visit(self, a)?, visit(self, b)?, visit(self, c)?),
+            Convert(operand) => Convert(visit(self, operand)?),
+            Splat(operand) => Splat(visit(self, operand)?),
+            Diagonal(operand) => Diagonal(visit(self, operand)?),
+            Resize(operand) => Resize(visit(self, operand)?),
+            Length(operand) => Length(visit(self, operand)?),
+            Construct(list) => Construct(self.visit_list(list, visit)?),
+            Call(function, list) => Call(function, self.visit_list(list, visit)?),
+            Intrinsic(op, list) => Intrinsic(op, self.visit_list(list, visit)?),
+            Texture(op, operands, list) => Texture(op, operands, self.visit_list(list, visit)?),
+            Native(form, name, list) => Native(form, name, self.visit_list(list, visit)?),
         };
         let ty = match kind {
             Variable(id) => self.module[id].ty,
             Member(base, index) => self.members(self.ty(base)).get(index as usize).map_or(old_ty, |member| member.ty),
-            Index(base, _) if kind != old && !matches!(self.types.get(self.ty(base)), Type::Native { .. }) => {
+            Index(base, _) if changed && !matches!(self.types.get(self.ty(base)), Type::Native { .. }) => {
                 self.types.element(self.ty(base)).unwrap_or(old_ty)
             }
             _ => old_ty,
         };
-        Ok(if kind == old && ty == old_ty { expr } else { self.rebuild(expr, kind, ty) })
+        Ok(if changed || ty != old_ty { self.rebuild(expr, kind, ty) } else { expr })
     }
 
-    fn visit_list(&mut self, pass: &mut impl Rewrite, list: ExprList) -> Result<ExprList> {
+    fn visit_list(
+        &mut self,
+        list: ExprList,
+        mut visit: impl FnMut(&mut Self, ExprId) -> Result<ExprId>,
+    ) -> Result<ExprList> {
         let mut changed = None;
         for at in 0..list.len() {
             let old = self.module[list][at];
-            let new = self.visit(pass, old)?;
+            let new = visit(self, old)?;
             if new != old {
                 changed.get_or_insert_with(|| self.module.arguments(list))[at] = new;
             }
@@ -275,6 +282,9 @@ impl<'a> Editor<'a> {
 
     /// Rewrites the statements of a block.
     pub fn visit_block(&mut self, pass: &mut impl Rewrite, block: &mut Block) -> Result<()> {
+        if block.is_empty() {
+            return Ok(());
+        }
         let mark = self.output.len();
         for statement in block.drain(..) {
             self.visit_statement(pass, statement)?;

@@ -51,7 +51,7 @@ impl Usage {
         self.texture_ops & 1 << op.number() != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn record(&mut self, kind: ExprKind, ty: TypeId) {
         if let Some(scalar) = ty.scalar() {
             self.scalars |= Scalars::from_bits_retain(1 << scalar as u16);

@@ -36,7 +36,7 @@ impl Reached {
 
 impl Module {
     /// Calls `visit` on each direct operand of an expression, from left to right.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
         use ExprKind::*;
         match kind {

@@ -238,7 +238,11 @@ impl<'m> Writer<'m> {
                     self.out.push_str("// ");
                 }
             }
-            self.out.extend(line.chars().map(|it| if it.is_control() && it != '\t' { ' ' } else { it }));
+            if line.bytes().fold(true, |is_plain, byte| is_plain & (matches!(byte, b' '..=b'~') | (byte == b'\t'))) {
+                self.out.push_str(line);
+            } else {
+                self.out.extend(line.chars().map(|it| if it.is_control() && it != '\t' { ' ' } else { it }));
+            }
             self.out.truncate(self.out.trim_end_matches([' ', '\t']).len());
             if self.out.ends_with('\\') || self.out.ends_with("??/") {
                 self.out.push_str(" .");

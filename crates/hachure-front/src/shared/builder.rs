@@ -40,15 +40,10 @@ impl Core<'_> {
 
     /// A new temporary with the value that `value` has now.
     pub fn capture(&mut self, value: ExprId) -> ExprId {
-        self.capture_at(value, &mut self.mark())
-    }
-
-    fn capture_at(&mut self, value: ExprId, mark: &mut Mark) -> ExprId {
         let span = self.module[value].span;
         let outer = std::mem::replace(&mut self.module.span, span);
         let temporary = self.module.temporary(value);
-        self.statements.insert(mark.0, Stmt { kind: StmtKind::Declare(temporary), span });
-        mark.0 += 1;
+        self.emit(StmtKind::Declare(temporary));
         let captured = self.module.variable(temporary);
         self.module.span = outer;
         captured
@@ -108,39 +103,41 @@ impl Core<'_> {
     }
 
     fn settle_hoisted(&mut self, operands: &mut [ExprId], marks: &[Mark], is_place: &dyn Fn(usize) -> bool) {
-        let (mut writes, mut end) = (Writes::default(), self.statements.len());
-        for (at, (operand, mut mark)) in operands.iter_mut().zip(marks.iter().copied()).enumerate().rev() {
-            let more = Writes::of(self.module, &self.statements[mark.0..end]);
+        // The later statements are set aside, last first, so that a temporary is added at the end.
+        let (mut writes, mut later) = (Writes::default(), Vec::new());
+        for (at, (operand, mark)) in operands.iter_mut().zip(marks).enumerate().rev() {
+            let more = Writes::of(self.module, &self.statements[mark.0..]);
             writes.locals.extend(more.locals);
             writes.globals |= more.globals;
-            end = mark.0;
+            later.extend(self.statements.drain(mark.0..).rev());
             if is_place(at) || self.module.is_opaque(self.module.ty(*operand)) {
-                *operand = self.freeze_indices(*operand, &writes, &mut mark);
+                *operand = self.freeze_indices(*operand, &writes);
             } else if writes.affect(self.module, *operand) {
-                *operand = self.capture_at(*operand, &mut mark);
+                *operand = self.capture(*operand);
             }
         }
+        self.statements.extend(later.into_iter().rev());
     }
 
-    /// Moves the indices in `place` that `writes` affect into temporaries at `mark`.
-    fn freeze_indices(&mut self, place: ExprId, writes: &Writes, mark: &mut Mark) -> ExprId {
+    /// Moves the indices in `place` that `writes` affect into temporaries.
+    fn freeze_indices(&mut self, place: ExprId, writes: &Writes) -> ExprId {
         let Expr { kind: old, ty, .. } = self.module[place];
-        let mut frozen = |core: &mut Self, index| {
-            if writes.affect(core.module, index) { core.capture_at(index, mark) } else { index }
+        let frozen = |core: &mut Self, index| {
+            if writes.affect(core.module, index) { core.capture(index) } else { index }
         };
         let kind = match old {
             ExprKind::Index(base, index) => {
                 let index = frozen(self, index);
-                ExprKind::Index(self.freeze_indices(base, writes, mark), index)
+                ExprKind::Index(self.freeze_indices(base, writes), index)
             }
             ExprKind::Intrinsic(Op::BytesAt, list) => {
                 let [buffer, offset] = self.module[list] else { return place };
                 let offset = frozen(self, offset);
-                let buffer = self.freeze_indices(buffer, writes, mark);
+                let buffer = self.freeze_indices(buffer, writes);
                 ExprKind::Intrinsic(Op::BytesAt, self.module.list(&[buffer, offset]))
             }
-            ExprKind::Member(base, index) => ExprKind::Member(self.freeze_indices(base, writes, mark), index),
-            ExprKind::Swizzle(base, swizzle) => ExprKind::Swizzle(self.freeze_indices(base, writes, mark), swizzle),
+            ExprKind::Member(base, index) => ExprKind::Member(self.freeze_indices(base, writes), index),
+            ExprKind::Swizzle(base, swizzle) => ExprKind::Swizzle(self.freeze_indices(base, writes), swizzle),
             _ => old,
         };
         if kind == old { place } else { self.module.rebuild(place, kind, ty) }
@@ -160,7 +157,7 @@ impl Core<'_> {
             if uses > 1 && !self.at(hachure_source::TokenKind::Semicolon) {
                 let mut writes = Writes::default();
                 writes.add_place(self.module, target);
-                target = self.freeze_indices(target, &writes, &mut self.mark());
+                target = self.freeze_indices(target, &writes);
             }
         }
         self.emit(StmtKind::Assign { target: stored, value, style });

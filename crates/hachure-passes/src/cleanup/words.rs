@@ -156,7 +156,10 @@ impl Language {
         }
         name.bytes().all(is_word)
             && match self {
-                Self::Glsl(_) => !name.contains("__") && !GLSL_PREFIXES.iter().any(|prefix| name.starts_with(prefix)),
+                Self::Glsl(_) => {
+                    !name.as_bytes().windows(2).any(|pair| pair == b"__")
+                        && !GLSL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+                }
                 Self::Hlsl => !name.starts_with("__"),
             }
     }

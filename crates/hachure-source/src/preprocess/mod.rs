@@ -298,7 +298,7 @@ impl Preprocessor<'_> {
         // Printers are handed only comments that mean the same with and without line continuations.
         let text = lexer.spelling();
         let kept = match text.as_bytes() {
-            [b'/', b'/', ..] => text.split_once("\\\n").map_or(text, |(first_line, _)| first_line),
+            [b'/', b'/', ..] => text.find('\n').map_or(text, |newline| &text[..newline - 1]),
             [b'/', b'*', .., b'*', b'/'] => text,
             _ => return,
         };
