@@ -126,7 +126,7 @@ bitflags::bitflags! {
         const ANONYMOUS = 1 << 13;
         /// Made up by the compiler. Its name is only a hint, and it may be optimised away.
         const GENERATED = 1 << 14;
-        /// A uniform or an input that the translation added, and that the host must supply.
+        /// Added by the translation to stay: a uniform or input that the host must supply, or a local that raises precision.
         const ADDED = 1 << 15;
         /// The outermost array dimension counts the vertices or primitives of a stage, and takes up no locations.
         const ARRAYED = 1 << 16;

@@ -3,7 +3,8 @@
 //! They promise nothing about an integer's overflow, so only code that plainly counts on all 32 bits is refused.
 
 use hachure_ir::{
-    Editor, ExprId, ExprKind, Module, Op, Rewrite, Scalar, Scalars, Stage, Target, TypeId, UnaryOp, intrinsic::Traits,
+    BinaryOp, Editor, ExprId, ExprKind, ExprList, Module, Op, Rewrite, Scalar, Scalars, Stage, Target, TypeId, UnaryOp,
+    intrinsic::Traits,
 };
 use hachure_source::{GlslVersion, Result};
 
@@ -11,6 +12,10 @@ use crate::{Lowering, retype, scan};
 
 /// Hardware of that age may keep an integer in a `float`, which counts exactly up to here.
 const LARGEST: u64 = 1 << 24;
+
+/// The functions that give the same for a small `uint` as for the `int` of that value.
+const SIGN_BLIND: [Op; 9] =
+    [Op::Min, Op::Max, Op::Clamp, Op::Dot, Op::Pick, Op::BitCount, Op::FindLsb, Op::FindMsb, Op::BitfieldInsert];
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let module = &mut *lowering.module;
@@ -34,6 +39,15 @@ fn signed(module: &mut Module, ty: TypeId) -> TypeId {
     if is_uint(innermost) { module.types.with_innermost(ty, innermost.with_scalar(Scalar::I32)) } else { ty }
 }
 
+/// `value >> offset & (1 << bits) - 1`, which unlike the signed function leaves the field's top bit alone.
+fn unsigned_field(module: &mut Module, arguments: ExprList) -> ExprId {
+    let ([value, offset, bits], one) = ([0, 1, 2].map(|at| module[arguments][at]), module.uint(1));
+    let (shifted, span) =
+        (module.binary(BinaryOp::ShiftRight, value, offset), module.binary(BinaryOp::ShiftLeft, one, bits));
+    let mask = module.binary(BinaryOp::Subtract, span, one);
+    module.binary(BinaryOp::BitAnd, shifted, mask)
+}
+
 struct Signed {
     target: Target,
 }
@@ -49,7 +63,22 @@ impl Rewrite for Signed {
             }
             _ if is_unsigned && editor[expr].is_constant() && is_large() => "an unsigned integer as large as this",
             ExprKind::Unary(UnaryOp::Negate | UnaryOp::Complement, _) if is_unsigned => "unsigned wrap-around",
-            ExprKind::Intrinsic(Op::Min | Op::Max | Op::Clamp | Op::Dot | Op::Pick, _) => return Ok(None),
+            ExprKind::Intrinsic(op, _) if SIGN_BLIND.contains(&op) => return Ok(None),
+            ExprKind::Intrinsic(Op::BitfieldExtract, list) if is_unsigned => {
+                let field = unsigned_field(editor, list);
+                return editor.visit(self, field).map(Some);
+            }
+            // What `a & ~b` leaves of `a` is as small as that.
+            ExprKind::Binary(BinaryOp::BitAnd, left, right) if is_unsigned => {
+                let (kept, mask) = match (editor[left].kind, editor[right].kind) {
+                    (_, ExprKind::Unary(UnaryOp::Complement, mask)) => (left, mask),
+                    (ExprKind::Unary(UnaryOp::Complement, mask), _) => (right, mask),
+                    _ => return Ok(None),
+                };
+                let (kept, mask) = (editor.visit(self, kept)?, editor.visit(self, mask)?);
+                let mask = editor.unary(UnaryOp::Complement, mask);
+                return Ok(Some(editor.binary(BinaryOp::BitAnd, kept, mask)));
+            }
             ExprKind::Intrinsic(op, arguments)
                 if (op.is(Traits::HIGH_PRECISION) || !editor.ty(expr).is_of(Scalars::BOOL))
                     && (is_unsigned || editor[arguments].iter().any(|&it| is_uint(editor.ty(it)))) =>

@@ -62,6 +62,11 @@ fn bits(site: &Site) -> bool {
     }
 }
 
+/// Whether the target's integers have no bits, but are whole numbers to its loops.
+fn arithmetic(site: &Site) -> bool {
+    site.target.is_glsl_before(130, 300)
+}
+
 /// Each row is a key, a guard, and either a builder or a helper's name, parameters and body.
 macro_rules! rows {
     ($($kind:ident $(($name:ident))? if $applies:expr => $how:tt;)*) => {
@@ -283,6 +288,32 @@ pub(super) static ROWS: &[Row] = rows! {
     FindMsb if bits => ["findMSB" "x" Text(
         "x |= x >> 1u; x |= x >> 2u; x |= x >> 4u; x |= x >> 8u; x |= x >> 16u; return bitCount(x) - 1;"
     )];
+
+    BitfieldExtract if arithmetic => ["bitfieldExtract" "value offset bits" Text(
+        "int top = 1 << (bits - 1);
+        value >>= offset;
+        return bits == 0 ? $T(0) : (value & (top - 1)) - (value & top);"
+    )];
+    BitfieldInsert if arithmetic => ["bitfieldInsert" "base insert offset bits" Text(
+        "int mask = bits == 0 ? 0 : ((2 << (bits - 1)) - 1) << offset;
+        return base - (base & mask) + (insert << offset & mask);"
+    )];
+    BitCount if |site| arithmetic(site) && scalar(site) => ["bitCount" "value" Text(
+        "int rest = value < 0 ? ~value : value, count = 0;
+        for (int i = 0; i < 31; i++) { count += rest - rest / 2 * 2; rest /= 2; }
+        return value < 0 ? 32 - count : count;"
+    )];
+    BitCount if arithmetic => ["bitCount" "value" Each("bitCount(@value)")];
+    FindLsb if |site| arithmetic(site) && scalar(site) => ["findLSB" "value" Text(
+        "for (int i = 0; i < 32; i++) { if (value / 2 * 2 != value) return i; value /= 2; } return -1;"
+    )];
+    FindLsb if arithmetic => ["findLSB" "value" Each("findLSB(@value)")];
+    FindMsb if |site| arithmetic(site) && scalar(site) => ["findMSB" "value" Text(
+        "if (value < 0) value = ~value;
+        for (int i = -1; i < 30; i++) { if (value == 0) return i; value /= 2; }
+        return 30;"
+    )];
+    FindMsb if arithmetic => ["findMSB" "value" Each("findMSB(@value)")];
 
     Length if scalar => (function, Op::Abs);
     Length if always => ["length" "v" Text("return sqrt(dot(v, v));")];

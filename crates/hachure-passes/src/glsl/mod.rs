@@ -4,6 +4,8 @@ mod block_arrays;
 mod comparisons;
 mod debug_prints;
 mod narrow_texels;
+mod position;
+mod precision;
 mod specialized;
 mod uniform_defaults;
 
@@ -26,6 +28,9 @@ pub fn lower(lowering: &mut Lowering) -> Result<()> {
     lowering.run("glsl::narrow_texels", narrow_texels::run)?;
     // This needs the combined samplers, and builds expressions that an old version may lack.
     lowering.run("glsl::comparisons", comparisons::run)?;
+    lowering.run("glsl::position", position::run)?;
     downlevel::run(lowering)?;
+    // Only now is it known which functions stay built-in ones.
+    lowering.run("glsl::precision", precision::run)?;
     cleanup::finish(lowering)
 }

@@ -73,7 +73,10 @@ impl Rewrite for Code<'_> {
             }
             ExprKind::Construct(_) | ExprKind::Select(..) if !ty.is_numeric() => self.aggregate(editor, expr),
             ExprKind::Length(array) => memory::length(editor, self.model, array),
-            ExprKind::Intrinsic(op, arguments) => intrinsics::lower(editor, self, expr, op, arguments),
+            ExprKind::Intrinsic(op, arguments) => {
+                intrinsics::lower(editor, self, expr, op, arguments).map(|call| literals::call(editor, call))
+            }
+            ExprKind::Native(..) => Ok(literals::call(editor, expr)),
             ExprKind::Texture(..) if self.model.0 < ShaderModel::V5_1 => texture_arrays::lower(editor, self, expr),
             ExprKind::Texture(..) => textures::lower(editor, self.model, expr),
             ExprKind::Call(function, list) => Ok(self.call(editor, expr, function, list)),

@@ -3,11 +3,13 @@
 //! Other images stay without, which suits whatever format the host binds.
 
 use hachure_ir::{
-    ExprKind, Flags, ImageFormat, Module, Scalar, Storage, Target, TextureClass, TextureOp, TextureType, Type,
-    VariableId,
+    ExprKind, Flags, ImageFormat, Item, Module, Qualifiers, Scalar, Storage, Target, TextureCall, TextureClass,
+    TextureOp, TextureType, Type, Variable, VariableId,
 };
-use hachure_source::{Diagnostic, GlslVersion, Result};
+use hachure_source::{Diagnostic, Result};
+use rustc_hash::FxHashMap;
 
+use super::{items, suffixed};
 use crate::Lowering;
 
 /// What code does with an image.
@@ -45,16 +47,11 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
             let components = if uses.atomics { 1 } else { image.components };
             qualifiers.format.get_or_insert(guess(TextureType { components, ..image }, qualifiers.flags));
         }
-        let is_one_word = matches!(qualifiers.format, Some(ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui));
-        if (needs_formats && !(is_es && is_one_word) || qualifiers.format.is_none())
+        if (needs_formats && !(is_es && is_one_word(qualifiers)) || qualifiers.format.is_none())
             && !qualifiers.flags.intersects(Flags::READ_ONLY | Flags::WRITE_ONLY)
         {
             qualifiers.flags.set(Flags::WRITE_ONLY, !uses.reads);
             qualifiers.flags.set(Flags::READ_ONLY, uses.reads && !uses.writes);
-            if is_es && uses.reads && uses.writes {
-                let what = "reading and writing one image, unless its texels are a single 32-bit number";
-                return Err(lowering.unsupported(span, what, Target::Glsl(GlslVersion::desktop(450))));
-            }
         }
         if let Some(format) = qualifiers.format.filter(|_| is_guessed && (uses.reads || uses.writes)) {
             let message = format!(
@@ -66,6 +63,47 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_one_word(qualifiers: &Qualifiers) -> bool {
+    matches!(qualifiers.format, Some(ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui))
+}
+
+/// ESSL lets one variable read and write only single words. Any other image that needs both is read through a second
+/// variable, at the binding that the first has by now.
+pub fn alias_for_reading(lowering: &mut Lowering) -> Result<()> {
+    let module = &mut *lowering.module;
+    if !matches!(lowering.target, Target::Glsl(version) if version.is_es())
+        || !module.usage.has_texture_op(TextureOp::Load)
+    {
+        return Ok(());
+    }
+    let needs_alias = |&id: &VariableId| {
+        let qualifiers = &module[id].qualifiers;
+        qualifiers.format.is_some() && !is_one_word(qualifiers) && !module[id].is(Flags::READ_ONLY | Flags::WRITE_ONLY)
+    };
+    let mut aliases = FxHashMap::default();
+    for id in module.globals().filter(needs_alias).collect::<Vec<_>>() {
+        let shared = (module[id].qualifiers.flags - Flags::RESTRICT) | Flags::COHERENT;
+        let mut alias = Variable { name: suffixed(module, module[id].name, "read"), ..module[id].clone() };
+        alias.qualifiers.flags = shared | Flags::READ_ONLY | Flags::GENERATED;
+        module[id].qualifiers.flags = shared | Flags::WRITE_ONLY;
+        aliases.insert(id, module.variables.push(alias));
+    }
+    items::expand(module, |_, item, items| {
+        let alias = if let Item::Variable(id) = item { aliases.get(&id) } else { None };
+        items.extend([item].into_iter().chain(alias.copied().map(Item::Variable)));
+    });
+    module.map_expressions(|editor, expr| {
+        if let Some(call) = editor.texture_call(expr).filter(|call| call.op == TextureOp::Load)
+            && let Some((id, indices)) = items::subscripts(editor, call.texture)
+            && let Some(&alias) = aliases.get(&id)
+        {
+            let texture = items::subscripted(editor, alias, &indices);
+            return Ok(editor.texture(TextureCall { texture, ..call }));
+        }
+        Ok(expr)
+    })
 }
 
 /// The uses of each variable. An image that is passed to a function may be used in any way that the parameter allows.

@@ -33,7 +33,8 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     // Pairs and counters can be arrays of arrays too.
     lowering.run("resource arrays", arrays::run)?;
     lowering.run("constant indices", resolve::constant_indices)?;
-    lowering.run("bindings", bindings::run)
+    lowering.run("bindings", bindings::run)?;
+    lowering.run("image aliases", images::alias_for_reading)
 }
 
 /// Whether a value of type `ty` names something that the host binds.

@@ -1,8 +1,8 @@
 //! Whether a module has resources where the target can't, and which parameters can keep theirs.
 
 use hachure_ir::{
-    BufferForm, Direction, Flags, Module, Qualifiers, ShaderModel, Storage, StructKind, Target, TextureClass, Type,
-    TypeId, Variable,
+    AtomicOp, BufferForm, Direction, Flags, Module, Qualifiers, ShaderModel, Storage, StructKind, Target, TextureClass,
+    TextureOp, Type, TypeId, Variable,
 };
 
 use crate::resources::is_resource;
@@ -14,7 +14,7 @@ pub struct Policy {
     escapes: bool,
     /// Whether an array of resources may be put together from others, and so be no argument.
     assembles: bool,
-    /// Whether some image has a format, which becomes part of its type in HLSL.
+    /// Whether some image has a format or will get one, which a parameter would have to agree with.
     has_formats: bool,
     /// Whether a static holds a resource, which any function may then read or change.
     pub has_statics: bool,
@@ -26,7 +26,8 @@ impl Policy {
         let holds = |ty: TypeId| !ty.is_numeric() && module.type_contains(ty, &|ty| is_resource(module, ty));
         let holders = || module.variables.iter().map(|(_, variable)| variable).filter(|variable| holds(variable.ty));
         let results = || module.definitions().map(|id| module[id].result).filter(|&ty| holds(ty));
-        let mut policy = Self { target, escapes: false, assembles: false, has_formats: false, has_statics: false };
+        let has_formats = !target.is_hlsl() && module.usage.has_texture_op(TextureOp::Atomic(AtomicOp::Add));
+        let mut policy = Self { target, escapes: false, assembles: false, has_formats, has_statics: false };
 
         for variable in holders() {
             policy.has_statics |= variable.storage == Storage::Private;
@@ -86,9 +87,12 @@ impl Policy {
             (Target::Glsl(_), Type::Sampler | Type::ComparisonSampler) => false,
             (Target::Glsl(_), Type::Texture(texture)) if texture.class == TextureClass::Separate => false,
             (_, Type::AtomicCounter | Type::Struct(_)) => false,
+            // In ESSL every image has a format, and no parameter can.
+            (Target::Glsl(version), Type::Texture(it)) if it.class == TextureClass::Storage && version.is_es() => false,
             // An image with neither of these gets them from how it is used, and a parameter would have to agree.
             (_, Type::Texture(texture)) if texture.class == TextureClass::Storage => {
-                qualifiers.format.is_some() || qualifiers.flags.intersects(Flags::READ_ONLY | Flags::WRITE_ONLY)
+                qualifiers.format.is_some()
+                    || !self.has_formats && qualifiers.flags.intersects(Flags::READ_ONLY | Flags::WRITE_ONLY)
             }
             (Target::Glsl(_), _) => true,
             _ => !is_array,
