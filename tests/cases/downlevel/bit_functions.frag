@@ -9,5 +9,5 @@ void main() {
     uint flags = uint(abs(given.y) * 900.0) & ~3u;
     pixel = vec4(bitCount(number), findLSB(flags), findMSB(ivec2(number, flags)));
     pixel.xyz += vec3(bitfieldExtract(number, 1, 3), bitfieldExtract(flags, 2, 4), bitfieldInsert(flags, 5u, 1, 3));
-    pixel.w *= intBitsToFloat(HALF);
+    pixel.w *= intBitsToFloat(HALF) * findMSB(uint(number));
 }

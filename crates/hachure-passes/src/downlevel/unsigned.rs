@@ -48,6 +48,15 @@ fn unsigned_field(module: &mut Module, arguments: ExprList) -> ExprId {
     module.binary(BinaryOp::BitAnd, shifted, mask)
 }
 
+/// The highest bit that is set in an `int`. That of a negative one is its sign, which the signed function passes over.
+fn highest_bit(editor: &mut Editor<'_>, value: ExprId) -> ExprId {
+    let (value, [minus_one, zero, minus_width]) = (editor.bind(value), [-1, 0, -32].map(|it| editor.int(it)));
+    let negative = editor.intrinsic(Op::Clamp, &[value, minus_one, zero]);
+    let width = editor.binary(BinaryOp::Multiply, negative, minus_width);
+    let bits = [editor.intrinsic(Op::FindMsb, &[value]), editor.binary(BinaryOp::Add, width, minus_one)];
+    editor.intrinsic(Op::Max, &bits)
+}
+
 struct Signed {
     target: Target,
 }
@@ -63,6 +72,10 @@ impl Rewrite for Signed {
             }
             _ if is_unsigned && editor[expr].is_constant() && is_large() => "an unsigned integer as large as this",
             ExprKind::Unary(UnaryOp::Negate | UnaryOp::Complement, _) if is_unsigned => "unsigned wrap-around",
+            ExprKind::Intrinsic(Op::FindMsb, list) if is_uint(editor.ty(editor[list][0])) => {
+                let value = editor[list][0];
+                return editor.visit(self, value).map(|value| Some(highest_bit(editor, value)));
+            }
             ExprKind::Intrinsic(op, _) if SIGN_BLIND.contains(&op) => return Ok(None),
             ExprKind::Intrinsic(Op::BitfieldExtract, list) if is_unsigned => {
                 let field = unsigned_field(editor, list);
