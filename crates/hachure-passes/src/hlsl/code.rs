@@ -225,6 +225,9 @@ fn narrow(editor: &mut Editor<'_>, expr: ExprId, base: ExprId, swizzle: Swizzle)
 }
 
 fn operator(editor: &mut Editor<'_>, expr: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
+    if let Some(typed) = literals::narrow(editor, expr, left, right) {
+        return typed;
+    }
     let ty = editor.ty(expr);
     let Some(scalar) = ty.scalar().filter(|scalar| scalar.is_signed()) else { return expr };
     if matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) && editor.ty(right).is_of(Scalars::UNSIGNED) {

@@ -1,7 +1,7 @@
 //! Literals without a suffix. DXC gives them no type of their own: it computes with them in 64 bits, and they pick no
 //! overload. Where either would show, they get one.
 
-use hachure_ir::{BinaryOp, ExprFlags, ExprId, ExprKind, FunctionId, Module, NativeForm, Op, Scalar, Scalars, TypeId};
+use hachure_ir::{BinaryOp, ExprFlags, ExprId, ExprKind, FunctionId, Module, NativeForm, Scalar, Scalars, TypeId};
 
 /// Whether `expr` gets its type from such literals alone.
 fn is_untyped(module: &Module, expr: ExprId) -> bool {
@@ -36,22 +36,29 @@ pub(super) fn typed(module: &mut Module, expr: ExprId) -> ExprId {
     )
 }
 
-/// A call of a built-in function, with a type for its arguments if they have none and DXC would need one. It has few
-/// functions of 64-bit floats, and its SPIR-V has no such `sign`.
+/// A call of a built-in function, with a type for its arguments if they have none and aren't constant. DXC has few
+/// functions of 64 bits, and those that it has need hardware for them.
 pub(super) fn call(module: &mut Module, expr: ExprId) -> ExprId {
-    let (arguments, is_sign) = match module[expr].kind {
-        ExprKind::Intrinsic(op, arguments) => (arguments, op == Op::Sign),
-        ExprKind::Native(NativeForm::Function, name, arguments) => (arguments, module[name] == *"sign"),
-        _ => return expr,
+    let (ExprKind::Intrinsic(_, arguments) | ExprKind::Native(NativeForm::Function, _, arguments)) = module[expr].kind
+    else {
+        return expr;
     };
-    let is_wide = |&it: &ExprId| is_untyped(module, it) && (is_sign || module.ty(it) == TypeId::FLOAT);
-    if !module[arguments].iter().all(is_wide) {
+    if !module[arguments].iter().all(|&it| is_untyped(module, it)) {
         return expr;
     }
     let mut arguments = module.arguments(arguments);
     let Some(variable) = arguments.iter_mut().find(|it| !module[**it].is_constant()) else { return expr };
     *variable = typed(module, *variable);
     module.rebuild_with(expr, &arguments)
+}
+
+/// An operator between two choices of literals, with a type. Without one the shader would need 64-bit hardware.
+pub(super) fn narrow(module: &mut Module, expr: ExprId, left: ExprId, right: ExprId) -> Option<ExprId> {
+    let is_choice = |it: ExprId| !module[it].is_constant() && is_untyped(module, it);
+    (is_choice(right) && is_choice(left)).then(|| {
+        let left = typed(module, left);
+        module.rebuild_with(expr, &[left, right])
+    })
 }
 
 /// Makes arithmetic on `int`s wrap at 32 bits.

@@ -1,13 +1,33 @@
-//! Colour outputs become `gl_FragColor` or `gl_FragData`, in the versions that can't declare their own.
+//! Colour outputs. They become `gl_FragColor` or `gl_FragData` in the versions that can't declare their own.
 
-use hachure_ir::{BuiltIn, ExprKind, Item, Stage, Storage, Target, TypeId};
+use hachure_ir::{BuiltIn, ExprId, ExprKind, Item, Stage, Storage, Target, TypeId};
 use hachure_source::{GlslVersion, Result};
 
-use super::{Role, role};
+use super::{Role, role, split};
 use crate::Lowering;
 
 /// More render targets than any pipeline has.
 const MOST_TARGETS: u32 = 32;
+
+/// In ESSL glslang takes a variable index for an output's component as one for an array of outputs, and rejects it. Such
+/// an output is put together in a global.
+pub(super) fn shadow_indexed(lowering: &mut Lowering) -> Result<()> {
+    let module = &mut *lowering.module;
+    if module.stage != Stage::Fragment || !lowering.target.is_glsl_before(0, u16::MAX) {
+        return Ok(());
+    }
+    for expr in (0..module.expression_count()).map(ExprId::new) {
+        if let ExprKind::Index(base, index) = module[expr].kind
+            && let ExprKind::Variable(id) = module[base].kind
+            && module[id].ty.is_vector()
+            && !module[index].is_constant()
+            && role(module, &module[id]) == Some(Role::Colour)
+        {
+            split::convert(module, id, module[id].ty)?;
+        }
+    }
+    Ok(())
+}
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let (module, target) = (&mut *lowering.module, lowering.target);

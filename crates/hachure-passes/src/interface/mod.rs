@@ -22,6 +22,7 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
     lowering.run("locations", locations::run)?;
     lowering.run("linking names", linking::run)?;
     lowering.run("varyings", varyings::run)?;
+    lowering.run("indexed colours", draw_buffers::shadow_indexed)?;
     lowering.run("draw buffers", draw_buffers::run)
 }
 
