@@ -346,6 +346,8 @@ impl Module {
     }
 
     /// The members of a struct, a block or the block behind a reference. Other types have none.
+    ///
+    /// A block can hold a reference to itself, so a recursive walk uses [`Types::as_struct`] instead.
     #[inline]
     pub fn members(&self, ty: TypeId) -> &[Member] {
         match self.types.get(ty) {

@@ -191,8 +191,11 @@ impl Parser<'_> {
                 None => Some(self.uniform_parameter(Declarator { name, span, ty, length: None, notes }, default)?),
             };
             let mut uses = |parser: &Self| plan.uses.get_or_insert_with(|| parser.uses(function))[variable.index()];
+            // Writing through a resource leaves the resource itself as it is.
+            let is_resource =
+                self.module.is_opaque(ty.id) && self.user_struct(self.module.types.innermost(ty.id)).is_none();
             let stand_in = match (value, &output) {
-                (Some(value), None) if !writes.locals.contains(&variable) || self.module.is_opaque(ty.id) => {
+                (Some(value), None) if !writes.locals.contains(&variable) || is_resource => {
                     let is_named = self.module.is_simple(value)
                         && self
                             .module

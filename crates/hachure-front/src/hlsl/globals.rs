@@ -194,6 +194,11 @@ impl Parser<'_> {
 
     pub(super) fn add_resource(&mut self, declarator: &Declarator) -> Result<VariableId> {
         let innermost = self.module.types.innermost(declarator.ty.id);
+        if matches!(declarator.notes.role, Some(Role::PushConstant | Role::ShaderRecord))
+            && self.register_class(innermost) != Some(BindingClass::ConstantBuffer)
+        {
+            bail!(declarator.span, "only a struct or a constant buffer can be a push constant or a shader record");
+        }
         let id = self.add_variable(declarator, self.resource_storage(innermost, &declarator.notes));
         self.core.module[id].name = self.output_name(declarator.name);
         self.bind_resource(id, innermost, &declarator.notes)?;

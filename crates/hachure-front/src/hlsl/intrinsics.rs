@@ -327,7 +327,7 @@ impl Parser<'_> {
         self.only_in(Stages::of(&[Stage::Fragment]), "interpolation", self.module.span);
         let (input, ty) = (values[0].expr, values[0].ty.settled());
         let place = match (op, values.get(1).copied()) {
-            _ if !ty.id.is_of(Scalars::FLOATS) => return Ok(Value::new(input, ty)),
+            _ if !ty.id.is_of(Scalars::of(&[Scalar::F16, Scalar::F32])) => return Ok(Value::new(input, ty)),
             (Op::InterpolateAtSample, Some(sample)) => Some(self.coerce(sample, Ty::INT)?),
             (_, Some(offset)) => {
                 let offset = self.coerce(offset, TypeId::vector(Scalar::I32, 2))?;

@@ -215,6 +215,14 @@ impl Parser<'_> {
                 Meaning::System(BuiltIn::LinearBarycentrics)
             }
             Some(BuiltIn::Position) if side.flags.contains(Flags::PATCH) => Meaning::Ordinary,
+            Some(BuiltIn::Position | BuiltIn::ClipDistance | BuiltIn::CullDistance)
+                if is_input
+                    && stage != Stage::Fragment
+                    && side.arrayed.is_none()
+                    && !side.flags.contains(Flags::PATCH) =>
+            {
+                bail!(span, "this belongs to one vertex, so it must be in the array of vertices")
+            }
             found => found.map_or(Meaning::Ordinary, Meaning::System),
         })
     }
@@ -245,10 +253,10 @@ impl Parser<'_> {
         match meaning {
             Meaning::System(built_in) => return self.connect_built_in(side, built_in, ty, index),
             Meaning::PixelCorner => {
-                return Ok(WireKind::PixelCorner(self.built_in_variable(side, BuiltIn::FragCoord, TypeId::VEC4)));
+                return Ok(WireKind::PixelCorner(self.built_in_variable(side, BuiltIn::FragCoord, TypeId::VEC4)?));
             }
             Meaning::FaceSign => {
-                return Ok(WireKind::FaceSign(self.built_in_variable(side, BuiltIn::FrontFacing, TypeId::BOOL)));
+                return Ok(WireKind::FaceSign(self.built_in_variable(side, BuiltIn::FrontFacing, TypeId::BOOL)?));
             }
             Meaning::ColourTarget if index >= 8 || ty.id.is_matrix() => {
                 bail!(span, "there are 8 render targets, each a scalar or a vector")
@@ -325,7 +333,13 @@ impl Parser<'_> {
     }
 
     /// The global for `built_in`, where one vertex has a `ty`.
-    fn built_in_variable(&mut self, side: &Side, built_in: BuiltIn, ty: TypeId) -> VariableId {
+    fn built_in_variable(&mut self, side: &Side, built_in: BuiltIn, ty: TypeId) -> Result<VariableId> {
+        if let Some(id) = self.module.find_built_in(built_in, side.storage) {
+            let array = self.module.types.as_array(self.module[id].ty).filter(|_| self.module[id].is(Flags::ARRAYED));
+            if array.and_then(|(_, size)| size.count()) != side.arrayed {
+                bail!(self.module.span, "`{}` is used twice, for different numbers of vertices", built_in.hlsl_name());
+            }
+        }
         let ty = self.per_vertex(side, ty);
         let known = self.module.items.len();
         let id = self.module.declare_built_in(built_in, side.storage, ty);
@@ -336,14 +350,14 @@ impl Parser<'_> {
         self.module[id].ty = ty;
         self.module[id].qualifiers.flags |=
             side.flags | if side.arrayed.is_some() { Flags::ARRAYED } else { Flags::empty() };
-        id
+        Ok(id)
     }
 
     fn connect_built_in(&mut self, side: &mut Side, built_in: BuiltIn, ty: Ty, index: u32) -> Result<WireKind> {
         let (element, count) = (built_in.element_type(), self.scalar_count(ty.id).min(u32::MAX.into()) as u32);
         let length = match built_in.length() {
             BuiltInLength::Single if ty.id.is_numeric() && !ty.id.is_matrix() && ty.id.rows() <= element.rows() => {
-                let id = self.built_in_variable(side, built_in, element);
+                let id = self.built_in_variable(side, built_in, element)?;
                 return Ok(if built_in == BuiltIn::FragCoord {
                     WireKind::PixelPosition(id)
                 } else {
@@ -364,7 +378,7 @@ impl Parser<'_> {
             }
         };
         let array = self.module.types.array(element, length);
-        Ok(WireKind::Elements(self.built_in_variable(side, built_in, array), index))
+        Ok(WireKind::Elements(self.built_in_variable(side, built_in, array)?, index))
     }
 
     /// A wire's global, or its element for one `vertex`.

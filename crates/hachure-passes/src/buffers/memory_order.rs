@@ -33,9 +33,12 @@ fn order_within(module: &Module, ty: TypeId, index: u32, outer: Option<MatrixOrd
 }
 
 fn has_row_major(module: &Module, ty: TypeId, order: Option<MatrixOrder>) -> bool {
-    let ty = module.types.innermost(ty);
-    ty.is_matrix() && order == Some(MatrixOrder::RowMajor)
-        || module.members(ty).iter().any(|it| has_row_major(module, it.ty, it.qualifiers.matrix_order.or(order)))
+    match module.types.innermost_struct(ty) {
+        Some(id) => {
+            module[id].members.iter().any(|it| has_row_major(module, it.ty, it.qualifiers.matrix_order.or(order)))
+        }
+        None => module.types.innermost(ty).is_matrix() && order == Some(MatrixOrder::RowMajor),
+    }
 }
 
 #[derive(Default)]

@@ -2,7 +2,9 @@
 //!
 //! A vertex shader's uniforms are exempt.
 
-use hachure_ir::{BinaryOp, Editor, ExprId, ExprKind, Module, Rewrite, Stage, Stmt, StmtKind, Storage, VariableId};
+use hachure_ir::{
+    BinaryOp, Editor, ExprId, ExprKind, Module, Rewrite, Scalar, Stage, Stmt, StmtKind, Storage, VariableId,
+};
 use hachure_source::Result;
 
 use crate::{Lowering, scan, statements::Counter};
@@ -116,6 +118,7 @@ impl Search {
         assign: impl FnOnce(ExprId) -> StmtKind,
     ) -> Result<()> {
         let wanted = editor.visit(self, step.index)?;
+        let wanted = editor.convert(wanted, Scalar::I32);
         let is_variable = matches!(editor[wanted].kind, ExprKind::Variable(_));
         let wanted = if is_variable { wanted } else { editor.capture(wanted) };
         let (count, counter @ Counter { index, .. }) = (editor.part_count(editor.ty(step.base)), Counter::new(editor));

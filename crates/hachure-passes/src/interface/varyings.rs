@@ -42,7 +42,7 @@ fn need(module: &Module, id: VariableId, version: GlslVersion) -> Option<Need> {
     if !ty.is_scalar() && !ty.is_vector() && !is_allowed_whole(module, id, role, version) {
         return Some(Need::Split);
     }
-    if role == Role::Colour && !version.at_least(130, 300) && ty.is_of(Scalars::of(&[Scalar::F16])) {
+    if role == Role::Colour && !version.at_least(130, 300) && ty.is_of(Scalars::of(&[Scalar::F16, Scalar::F64])) {
         return Some(Need::Convert(Scalar::F32));
     }
     let scalar = module.types.innermost(ty).scalar().filter(|scalar| !scalar.is_float())?;

@@ -334,7 +334,7 @@ fn is_unbounded(module: &Module, member: &Member) -> bool {
 /// Whether a member ends in what HLSL calls a `row_major` matrix. DXC's SPIR-V allows nothing else in its last row.
 pub fn ends_in_row_major(module: &Module, member: &Member) -> bool {
     let ty = module.types.innermost(member.ty);
-    match module.members(ty).last() {
+    match module.types.as_struct(ty).and_then(|id| module[id].members.last()) {
         Some(last) => ends_in_row_major(module, last),
         None => ty.is_matrix() && member.qualifiers.matrix_order != Some(MatrixOrder::RowMajor),
     }

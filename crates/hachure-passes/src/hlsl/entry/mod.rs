@@ -154,7 +154,10 @@ impl Entry {
         let mut items = Vec::with_capacity(module.items.len() + self.declarations.len());
         items.extend(module.items[..position].iter().filter(|item| !is_gone(module, item)));
         // A field may be of a struct that was declared after a function which uses another field.
-        let moved = &module.items[position..last.map_or(position, |last| last.max(position))];
+        let is_struct =
+            |item: &Item| matches!(*item, Item::Variable(id) if module.types.innermost_struct(module[id].ty).is_some());
+        let last_struct = module.items.iter().rposition(|item| is_gone(module, item) && is_struct(item));
+        let moved = &module.items[position..last_struct.map_or(position, |last| last.max(position))];
         let is_moved = |item: &&Item| matches!(item, Item::Struct(_));
         items.extend(moved.iter().filter(is_moved));
         items.extend(self.declarations.iter().copied());
