@@ -22,14 +22,19 @@ pub(crate) struct Parsed {
     /// The rules that its interface follows.
     pub(crate) rules: hachure_reflect::Language,
     pub(crate) module: Module,
-    vulkan_bindings: hlsl::VulkanBindings,
+    extras: hlsl::Extras,
 }
 
 impl Parsed {
+    /// Fails if the module isn't all that the source means, though that is valid.
+    pub(crate) fn require_whole(&self) -> hachure_source::Result<()> {
+        self.extras.untranslatable.clone().map_or(Ok(()), Err)
+    }
+
     /// `register` wins in HLSL, and `[[vk::binding]]` everywhere else.
     pub(crate) fn into_module_for(mut self, target: Target) -> Module {
         if !target.is_hlsl() {
-            self.vulkan_bindings.apply(&mut self.module);
+            self.extras.vulkan_bindings.apply(&mut self.module);
         }
         self.module
     }
@@ -40,6 +45,7 @@ impl Parsed {
 
     /// Describes the source in its own terms.
     pub(crate) fn reflect(&self) -> hachure_source::Result<Reflection> {
+        self.require_whole()?;
         hachure_reflect::reflect(&self.module, self.rules)
     }
 }
@@ -215,7 +221,7 @@ impl<'a> Reader<'a> {
         {
             panic!("the front end built a broken module: {fault}");
         }
-        Ok(parsed.map(|(module, vulkan_bindings)| Parsed { language, rules, module, vulkan_bindings }))
+        Ok(parsed.map(|(module, extras)| Parsed { language, rules, module, extras }))
     }
 }
 

@@ -55,16 +55,19 @@ impl Shader {
 
     /// Translates it for `target`.
     pub fn translate(&self, target: Target, options: &Options) -> Result<Translation> {
+        self.warnings.locate(self.parsed.require_whole())?;
         Translation::of_module(|| self.parsed.module_for(target), target, options, &self.warnings.sources)
     }
 
     /// The text form of its IR, which is for reading and may change.
     pub fn ir(&self) -> String {
-        dump(&self.parsed.module)
+        let gap = self.parsed.require_whole().err().map(|fault| format!("// Incomplete: {}\n", fault.message));
+        gap.unwrap_or_default() + &dump(&self.parsed.module)
     }
 
     /// The same, after the rewriting for `target`.
     pub fn lowered_ir(&self, target: Target, options: &Options) -> Result<String> {
+        self.warnings.locate(self.parsed.require_whole())?;
         let mut module = self.parsed.module_for(target);
         self.warnings.locate(route::lower(&mut module, target, options, &mut Vec::new()))?;
         Ok(dump(&module))

@@ -26,6 +26,7 @@ impl Translation {
     pub fn new(source: &Source, reading: &ReadOptions, target: Target, options: &Options) -> Result<Self> {
         let parse = || read::parse(source, reading, &Folders::new(reading));
         let (parsed, warnings) = parse()?;
+        warnings.locate(parsed.require_whole())?;
         Self::attempt(parsed.into_module_for(target), target, options, warnings).or_else(|error| {
             let (parsed, warnings) = parse()?;
             Self::retry(parsed.into_module_for(target), target, options, warnings, error)

@@ -146,7 +146,10 @@ impl Parser<'_> {
             return self.function_declaration(base, notes, attributes);
         }
         loop {
-            let (owner, name, span) = self.declared_name()?;
+            let is_padding =
+                self.at(TokenKind::Colon) && !context.is_local && self.names.class(context.space).is_some();
+            let (owner, name, span) =
+                if is_padding { (context.space, Symbol::EMPTY, self.peek().span) } else { self.declared_name()? };
             let (ty, length) = self.dimensions(base)?;
             let declarator = Declarator { name, span, ty, length, notes };
             match self.names.class(context.space) {

@@ -203,7 +203,8 @@ impl Parser<'_> {
                             .is_some_and(|id| self.module[id].qualifiers.built_in.is_none());
                     // Only an input itself can be interpolated anew, and not a copy of it.
                     let interpolations = [Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset];
-                    let may_interpolate = interpolations.into_iter().any(|op| self.module.usage.has_intrinsic(op));
+                    let may_interpolate = self.stages.reads_vertices
+                        || interpolations.into_iter().any(|op| self.module.usage.has_intrinsic(op));
                     Some(value).filter(|_| is_named || may_interpolate || uses(self).is_by_member())
                 }
                 (None, Some(wire)) if plan.vertex.is_none() => {

@@ -84,21 +84,25 @@ impl Parser<'_> {
                 }
             }
             Type::Struct(id) if !self.module[id].is_block() => {
-                for at in 0..self.records[id.index()].fields.len() {
-                    let field = self.records[id.index()].fields[at];
-                    let mut part = self.take(field.ty, supply)?;
-                    if let Some(bits) = field.bits {
-                        let word_type = self.module[id].members[field.member as usize].ty;
-                        let word = (bits.offset > 0)
-                            .then(|| parts.pop())
-                            .flatten()
-                            .unwrap_or_else(|| self.module.zero(word_type));
-                        let (offset, width) = (self.module.int(bits.offset.into()), self.module.int(bits.width.into()));
-                        let inserted = self.cast(Value::new(part, field.ty), word_type.into())?.expr;
-                        part =
-                            self.module.intrinsic_of(Op::BitfieldInsert, &[word, inserted, offset, width], word_type);
+                let mut next = 0;
+                for member in 0..self.module[id].members.len() {
+                    let (stored, mut value) = (self.module[id].members[member].ty, None);
+                    while let Some(&field) =
+                        self.records[id.index()].fields.get(next).filter(|it| it.member as usize == member)
+                    {
+                        let mut part = self.take(field.ty, supply)?;
+                        if let Some(bits) = field.bits {
+                            let word = value.unwrap_or_else(|| self.module.zero(stored));
+                            let (offset, width) =
+                                (self.module.int(bits.offset.into()), self.module.int(bits.width.into()));
+                            let inserted = self.cast(Value::new(part, field.ty), stored.into())?.expr;
+                            part =
+                                self.module.intrinsic_of(Op::BitfieldInsert, &[word, inserted, offset, width], stored);
+                        }
+                        (value, next) = (Some(part), next + 1);
                     }
-                    parts.push(part);
+                    // Unnamed bit-fields take no value.
+                    parts.push(value.unwrap_or_else(|| self.module.zero(stored)));
                 }
             }
             _ => {

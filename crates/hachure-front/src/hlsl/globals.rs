@@ -254,7 +254,7 @@ impl Parser<'_> {
             }
             stated.class = class;
         }
-        self.vulkan_bindings.0.extend(register.and(notes.binding).map(|binding| (id, binding)));
+        self.extras.vulkan_bindings.0.extend(register.and(notes.binding).map(|binding| (id, binding)));
         let unbound = Register { class: class.unwrap_or_default(), number: None, space: None };
         bind(&mut self.module[id], register.or(notes.binding).unwrap_or(unbound));
         let qualifiers = &mut self.module[id].qualifiers;

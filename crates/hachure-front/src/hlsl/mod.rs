@@ -48,14 +48,19 @@ use self::{
 };
 use crate::{Input, shared::Core};
 
+/// What an HLSL source says that a module can't.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    /// The bindings that take the place of registers.
+    pub vulkan_bindings: VulkanBindings,
+    /// The error for valid code that the IR has no form for. The module has a stand-in there, and must not be used.
+    pub untranslatable: Option<Box<Diagnostic>>,
+}
+
 /// Reads an HLSL source. There is no module if any of the new `diagnostics` is an error.
 ///
 /// The module has the entry point that `options` names, the functions that it reaches, and every resource.
-pub fn parse(
-    input: Input<'_>,
-    options: &Options<'_>,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<(Module, VulkanBindings)> {
+pub fn parse(input: Input<'_>, options: &Options<'_>, diagnostics: &mut Vec<Diagnostic>) -> Option<(Module, Extras)> {
     let mut module = Module::new(input.stage, input.symbols, input.unit.tokens.len());
     let mut parser =
         Parser::new(Core::new(input.unit, input.sources, &mut module, diagnostics, input.keep_comments), options);
@@ -67,9 +72,9 @@ pub fn parse(
     {
         parser.report(error);
     }
-    let bindings = (!parser.failed()).then(|| std::mem::take(&mut parser.vulkan_bindings))?;
+    let extras = (!parser.failed()).then(|| std::mem::take(&mut parser.extras))?;
     drop(parser);
-    Some((module, bindings))
+    Some((module, extras))
 }
 
 struct Parser<'a> {
@@ -86,9 +91,11 @@ struct Parser<'a> {
     buffer_types: FxHashMap<(BufferForm, Ty), TypeId>,
     templates: templates::Templates,
     blocks: globals::Blocks,
-    vulkan_bindings: VulkanBindings,
+    extras: Extras,
     /// What is an error only if the entry point reaches it.
     refusals: Vec<prune::Refusal>,
+    /// What can't be translated if it does.
+    untranslatable: Vec<prune::Refusal>,
     /// The object of the method being read.
     this: Option<Value>,
     /// The variables of the open `for` loops, which outlive them before HLSL 2021.
@@ -148,7 +155,8 @@ impl<'a> Parser<'a> {
             buffer_types: FxHashMap::default(),
             templates: templates::Templates::default(),
             blocks: globals::Blocks::default(),
-            vulkan_bindings: VulkanBindings::default(),
+            extras: Extras::default(),
+            untranslatable: Vec::new(),
             refusals: Vec::new(),
             this: None,
             loop_variables: Vec::new(),
@@ -173,7 +181,8 @@ impl<'a> Parser<'a> {
         self.finish_carriers()?;
         self.finish_heaps();
         self.finish_blocks()?;
-        self.prune()
+        self.prune()?;
+        self.finish_vertex_attributes()
     }
 
     /// What the token `ahead` places after the next means to the language, if it is an identifier.

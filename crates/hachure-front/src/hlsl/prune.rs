@@ -147,7 +147,8 @@ impl Parser<'_> {
     /// Notes that `what` is valid HLSL with no counterpart in the IR, and returns a stand-in of type `ty` for its value.
     #[cold]
     pub(super) fn untranslatable(&mut self, what: &str, ty: Ty) -> Value {
-        self.refuse(Diagnostic::error(self.module.span, format!("{what} can't be translated")));
+        let error = Diagnostic::error(self.module.span, format!("{what} can't be translated"));
+        self.untranslatable.push(Refusal { function: self.core.function, error });
         if ty.id == TypeId::VOID { self.nothing() } else { Value::new(self.module.zero(ty.id), ty) }
     }
 
@@ -200,9 +201,11 @@ impl Parser<'_> {
 
     fn check_reached(&mut self, reached: &[bool]) -> Result<()> {
         let counts = |id: FunctionId| reached[id.index()];
-        if let Some(at) = self.refusals.iter().position(|refusal| refusal.function.is_none_or(counts)) {
-            return Err(self.refusals.swap_remove(at).error);
-        }
+        let first = |refusals: &mut Vec<Refusal>| {
+            refusals.drain(..).find(|it| it.function.is_none_or(counts)).map(|it| it.error)
+        };
+        first(&mut self.refusals).map_or(Ok(()), Err)?;
+        self.extras.untranslatable = first(&mut self.untranslatable);
         if let Some(&(_, span)) = self.group_derivatives.iter().find(|(function, _)| function.is_none_or(counts)) {
             self.arrange_quads(span)?;
         }

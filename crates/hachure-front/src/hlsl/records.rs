@@ -139,13 +139,17 @@ impl Parser<'_> {
             bail!(span, "an array in a struct needs a length");
         } else if self.at(TokenKind::Assign) {
             bail!(self.peek().span, "a member can't have an initializer");
-        } else if self.records[id.index()].field(name).is_some() {
+        } else if name != Symbol::EMPTY && self.records[id.index()].field(name).is_some() {
             bail!(span, "there is already a member named `{}`", &self.module[name]);
         }
         if let Some(width) = width {
             let width = self.count(width.expr)?;
             return self.declare_bit_field(id, &declarator, width);
         }
+        if name == Symbol::EMPTY {
+            return Err(self.expected("a name"));
+        }
+        self.records[id.index()].free_bits = 0;
         let mut member = self.new_member(name, ty, span);
         member.written_length = declarator.length.filter(|_| self.names.context.frame == 0);
         member.qualifiers.flags = declarator.flags();
@@ -162,21 +166,25 @@ impl Parser<'_> {
     fn declare_bit_field(&mut self, id: StructId, declarator: &Declarator, width: u32) -> Result<()> {
         let &Declarator { name, span, ty, notes: annotations, .. } = declarator;
         self.require_2021("bit-fields", span)?;
-        if !matches!(ty.id, TypeId::INT | TypeId::UINT) || !(1..=32).contains(&width) {
+        let least = u32::from(name != Symbol::EMPTY);
+        if !matches!(ty.id, TypeId::INT | TypeId::UINT) || !(least..=32).contains(&width) {
             bail!(span, "a bit-field has 1 to 32 bits of an `int`, a `uint` or an enumeration");
         }
-        let width = width as u8;
-        let used =
-            self.records[id.index()].fields.last().and_then(|last| last.bits).map(|bits| bits.offset + bits.width);
-        let offset = used.filter(|used| used + width <= 32).unwrap_or(0);
-        if offset == 0 {
-            let member = self.new_member(name, ty, span);
+        let (width, mut free) = (width as u8, self.records[id.index()].free_bits);
+        if width > free {
+            let word = if name == Symbol::EMPTY { self.fresh_name("bits".to_owned()) } else { name };
+            let member = self.new_member(word, ty, span);
             self.module[id].members.push(member);
+            free = 32;
         }
-        let member = self.module[id].members.len() as u32 - 1;
-        let field = Field { name, ty, member, bits: Some(Bits { offset, width }), annotations, span };
-        self.names.note_member(name);
-        self.records[id.index()].push(field, 1);
+        // A width of zero ends the member.
+        self.records[id.index()].free_bits = if width == 0 { 0 } else { free - width };
+        if name != Symbol::EMPTY {
+            let (member, offset) = (self.module[id].members.len() as u32 - 1, 32 - free);
+            self.names.note_member(name);
+            self.records[id.index()]
+                .push(Field { name, ty, member, bits: Some(Bits { offset, width }), annotations, span }, 1);
+        }
         Ok(())
     }
 

@@ -1,14 +1,14 @@
 //! The methods and subscripts of textures, and Direct3D 9's lookup functions.
 
 use hachure_ir::{
-    BinaryOp, Dimension, ExprId, ExprKind, Exprs, Op, Operands, Scalar, Stage, Stages, Storage, TextureCall,
+    BinaryOp, Dimension, ExprId, ExprKind, Exprs, Op, Operands, Scalar, Shape, Stage, Stages, Storage, TextureCall,
     TextureClass, TextureOp, TextureType, Type, TypeId,
 };
 use hachure_source::{Result, Span, Symbol, TokenKind, WordTable, bail};
 
 use super::{
     Parser,
-    types::{Access, Traits, Ty, Value},
+    types::{Access, Flavor, Traits, Ty, Value},
 };
 
 /// What the last component of the coordinate means to `tex2D` and its kin.
@@ -174,7 +174,7 @@ impl Parser<'_> {
         call.min_level = self.optional(rest, call.level.is_none(), TypeId::FLOAT)?;
 
         let texel = self.with_status(call, rest)?;
-        Ok(if call.compare.is_some() { self.plain(texel) } else { self.element(base, texture, texel) })
+        if call.compare.is_some() { Ok(self.plain(texel)) } else { self.element(base, texture, texel) }
     }
 
     /// Adds `shift` to all of a coordinate but its layer.
@@ -201,12 +201,25 @@ impl Parser<'_> {
     }
 
     /// The texture's element type, out of the four components of `texel`.
-    fn element(&mut self, base: Value, texture: TextureType, texel: ExprId) -> Value {
+    fn element(&mut self, base: Value, texture: TextureType, texel: ExprId) -> Result<Value> {
         let mut expr = self.module.components(texel, 0, texture.components);
         if base.ty.is(Traits::BOOL_TEXELS) {
             expr = self.module.convert(expr, Scalar::Bool);
         }
-        Value::new(expr, Ty { id: self.module.ty(expr), traits: base.ty.traits & Traits::SINGLE, ..base.ty })
+        match base.ty.flavor {
+            // DXC takes such a matrix by columns whatever order it states, and nothing says that it should.
+            Flavor::Texels(whole)
+                if self.module.type_contains(whole, &|part| {
+                    matches!(part, Type::Numeric(_, Shape::Matrix { columns: 2, rows: 2 }))
+                }) =>
+            {
+                Ok(self.untranslatable("a 2x2 matrix in a texel", whole.into()))
+            }
+            Flavor::Texels(whole) => self.assemble(whole.into(), [self.plain(expr)][..].into(), self.module.span),
+            flavor => {
+                Ok(Value::new(expr, Ty { id: self.module.ty(expr), flavor, traits: base.ty.traits & Traits::SINGLE }))
+            }
+        }
     }
 
     fn gather(
@@ -218,7 +231,8 @@ impl Parser<'_> {
         rest: &mut Rest<'_>,
     ) -> Result<Value> {
         let mut call = self.with_sampler(TextureOp::Gather, base, texture, has.contains(Operands::COMPARE), rest)?;
-        let (offset, ty) = (TypeId::vector(Scalar::I32, 2), Ty::new(texture.texel(), base.ty.flavor));
+        let flavor = if matches!(base.ty.flavor, Flavor::Texels(_)) { Flavor::Plain } else { base.ty.flavor };
+        let (offset, ty) = (TypeId::vector(Scalar::I32, 2), Ty::new(texture.texel(), flavor));
         if component > 0 {
             call.component = Some(self.module.int(component.into()));
         }
@@ -276,14 +290,14 @@ impl Parser<'_> {
             call.coordinate = call.coordinate.map(|coordinate| self.shifted(coordinate, offset));
         }
         let texel = self.with_status(call, rest)?;
-        Ok(self.element(base, texture, texel))
+        self.element(base, texture, texel)
     }
 
     fn load_attachment(&mut self, base: Value, texture: TextureType, rest: &mut Rest<'_>) -> Result<Value> {
         self.only_in(Stages::of(&[Stage::Fragment]), "a subpass input", self.module.span);
         let sample = texture.multisampled.then(|| self.next_as(rest, TypeId::INT)).transpose()?;
         let texel = self.module.texture(TextureCall { sample, ..TextureCall::new(TextureOp::Load, base.expr) });
-        Ok(self.element(base, texture, texel))
+        self.element(base, texture, texel)
     }
 
     /// `texture[coordinate]`, of the level or sample `plane`, or else of the first.
@@ -313,7 +327,7 @@ impl Parser<'_> {
         }
         let texel = self.module.texture(call);
         let access = if texture.class == TextureClass::Storage { Access::Write } else { Access::Read };
-        Ok(Value { access, ..self.element(base, texture, texel) })
+        Ok(Value { access, ..self.element(base, texture, texel)? })
     }
 
     fn texture_dimensions(&mut self, base: Value, texture: TextureType, rest: &mut Rest<'_>) -> Result<Value> {
@@ -325,10 +339,7 @@ impl Parser<'_> {
             false => None,
         };
         let size = self.module.texture(TextureCall { level, ..TextureCall::new(TextureOp::Size, base.expr) });
-        let size = if count > 1 { self.capture(size) } else { size };
-        if let ExprKind::Variable(temporary) = self.module[size].kind {
-            self.core.module[temporary].name = self.module.symbols.intern("size");
-        }
+        let size = if count > 1 { self.named("size", size) } else { size };
         let mut results: Exprs = (0..count).map(|at| self.module.components(size, at, 1)).collect();
         if names_level || texture.multisampled {
             let op = if names_level { TextureOp::Levels } else { TextureOp::Samples };

@@ -12,7 +12,7 @@ use super::{
     attributes::Annotations,
     names::Binding,
     templates::Argument,
-    types::{Traits, Ty},
+    types::{Flavor, Traits, Ty},
     words::{Keyword, Modifiers, Object, Word},
 };
 
@@ -269,16 +269,31 @@ impl Parser<'_> {
     }
 
     fn texture_type(&mut self, mut texture: TextureType, mut traits: Traits, element: Ty, span: Span) -> Result<Ty> {
-        let Some(scalar) = element.id.scalar().filter(|_| !element.id.is_matrix()) else {
-            bail!(span, "a texel is a scalar or a vector, not a `{}`", self.describe(element));
+        self.require_complete(element, span)?;
+        let (count, mut flavor) = (self.scalar_count(element.id), element.flavor);
+        let is_all = |&scalar: &Scalar| {
+            !self.module.type_contains(element.id, &|part| {
+                !matches!(part, Type::Struct(_) | Type::Array(..))
+                    && !matches!(part, Type::Numeric(its, _) if its == scalar)
+            })
         };
-        (texture.scalar, texture.components) = (scalar, element.id.rows());
+        let scalar = element.id.scalar().or_else(|| Scalar::ALL.into_iter().find(is_all));
+        let Some(scalar) = scalar.filter(|_| (1..=4).contains(&count)) else {
+            bail!(span, "a texel is one to four numbers of one type, not a `{}`", self.describe(element));
+        };
+        if !element.id.is_scalar() && !element.id.is_vector() {
+            if texture.class == TextureClass::Storage {
+                bail!(span, "a texel that can be written is a scalar or a vector, not a `{}`", self.describe(element));
+            }
+            flavor = Flavor::Texels(element.id);
+        }
+        (texture.scalar, texture.components) = (scalar, count as u8);
         if scalar == Scalar::Bool {
             texture.scalar = Scalar::U32;
             traits |= Traits::BOOL_TEXELS;
         }
         traits |= element.traits & (Traits::UNORM | Traits::SNORM | Traits::SINGLE);
-        Ok(Ty { id: self.module.types.intern(Type::Texture(texture)), flavor: element.flavor, traits })
+        Ok(Ty { id: self.module.types.intern(Type::Texture(texture)), flavor, traits })
     }
 
     /// One of the structs that HLSL declares by itself, which is listed when it is first named.

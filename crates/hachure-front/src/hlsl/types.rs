@@ -27,6 +27,8 @@ pub enum Flavor {
     Query(u32),
     /// An entry of a descriptor heap, which converts to any resource.
     Descriptor,
+    /// A texture whose texels are read as this struct or matrix.
+    Texels(TypeId),
     /// The scalar itself.
     #[default]
     Plain,
@@ -193,6 +195,8 @@ pub struct Record {
     /// Whether its closing brace has been seen.
     pub complete: bool,
     pub scalars: u64,
+    /// How many bits its last member has left for bit-fields.
+    pub free_bits: u8,
     /// The fields past [`SEARCHED_MEMBERS`], by name.
     later_fields: FxHashMap<Symbol, usize>,
 }

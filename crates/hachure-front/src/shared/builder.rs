@@ -49,6 +49,15 @@ impl Core<'_> {
         captured
     }
 
+    /// Like [`Self::capture`], with a hint for the temporary's name.
+    pub fn named(&mut self, hint: &str, value: ExprId) -> ExprId {
+        let captured = self.capture(value);
+        if let ExprKind::Variable(temporary) = self.module[captured].kind {
+            self.module[temporary].name = self.module.symbols.intern(hint);
+        }
+        captured
+    }
+
     /// An expression for `value` that may be used several times without computing it again.
     pub fn bind(&mut self, value: ExprId) -> ExprId {
         let expr = self.module[value];

@@ -21,6 +21,9 @@ enum Function {
     Reads(BuiltIn),
     /// Takes so many `uint`s, and yields this type.
     Plain(Op, usize, TypeId),
+    AttributeAtVertex,
+    /// Valid with so many arguments, but with no counterpart in the IR. It yields nothing.
+    Untranslatable(usize),
     TraceRay,
     CallShader,
     ReportHit,
@@ -48,6 +51,12 @@ static FUNCTIONS: WordTable<Function, 256> = {
         ("QuadReadAcrossX", W(Each(SubgroupQuadSwapHorizontal, ANY))), ("QuadReadAcrossY", W(Each(SubgroupQuadSwapVertical, ANY))),
         ("QuadReadAcrossDiagonal", W(Each(SubgroupQuadSwapDiagonal, ANY))),
         ("QuadAny", W(QuadVote(BinaryOp::Or))), ("QuadAll", W(QuadVote(BinaryOp::And))),
+        ("WaveMatch", W(Match)), ("WaveMultiPrefixCountBits", W(CountInGroups)),
+        ("WaveMultiPrefixSum", W(InGroups(SubgroupExclusiveAdd, NUMBERS, 0))),
+        ("WaveMultiPrefixProduct", W(InGroups(SubgroupExclusiveMul, NUMBERS, 1))),
+        ("WaveMultiPrefixBitAnd", W(InGroups(SubgroupExclusiveAnd, INTEGERS, -1))),
+        ("WaveMultiPrefixBitOr", W(InGroups(SubgroupExclusiveOr, INTEGERS, 0))),
+        ("WaveMultiPrefixBitXor", W(InGroups(SubgroupExclusiveXor, INTEGERS, 0))),
 
         ("unpack_u8u32", P(Unpack(U32))), ("unpack_s8s32", P(Unpack(I32))), ("unpack_u8u16", P(Unpack(U16))),
         ("unpack_s8s16", P(Unpack(I16))), ("pack_u8", P(Pack(None))), ("pack_s8", P(Pack(None))),
@@ -58,19 +67,17 @@ static FUNCTIONS: WordTable<Function, 256> = {
         ("TraceRay", Function::TraceRay), ("CallShader", CallShader), ("ReportHit", ReportHit),
         ("IgnoreHit", Plain(IgnoreIntersection, 0, TypeId::VOID)), ("AcceptHitAndEndSearch", Plain(TerminateRay, 0, TypeId::VOID)),
         ("SetMeshOutputCounts", Plain(SetMeshOutputs, 2, TypeId::VOID)), ("DispatchMesh", DispatchMesh),
+        ("GetAttributeAtVertex", AttributeAtVertex),
+
+        ("ProcessIsolineTessFactors", Untranslatable(4)), ("ProcessTriTessFactorsAvg", Untranslatable(5)),
+        ("ProcessTriTessFactorsMax", Untranslatable(5)), ("ProcessTriTessFactorsMin", Untranslatable(5)),
+        ("ProcessQuadTessFactorsAvg", Untranslatable(5)), ("ProcessQuadTessFactorsMax", Untranslatable(5)),
+        ("ProcessQuadTessFactorsMin", Untranslatable(5)), ("Process2DQuadTessFactorsAvg", Untranslatable(5)),
+        ("Process2DQuadTessFactorsMax", Untranslatable(5)), ("Process2DQuadTessFactorsMin", Untranslatable(5)),
+        ("InterlockedCompareStoreFloatBitwise", Untranslatable(3)),
+        ("InterlockedCompareExchangeFloatBitwise", Untranslatable(4)),
     ])
 };
-
-/// The type of a call of `name`, if that is one of the functions that the IR has no counterpart for.
-fn untranslatable_result(name: &str, arguments: &[Value]) -> Option<Ty> {
-    let like_the_first = arguments.first().map(|it| it.ty.settled()).filter(|ty| ty.id.is_numeric());
-    match name {
-        "WaveMatch" => Some(BALLOT.into()),
-        "WaveMultiPrefixCountBits" => Some(Ty::UINT),
-        _ if name == "GetAttributeAtVertex" || name.starts_with("WaveMultiPrefix") => like_the_first,
-        _ => (name.starts_with("Process") && name.contains("TessFactors")).then_some(Ty::VOID),
-    }
-}
 
 impl Parser<'_> {
     /// Calls the built-in function `name`, which is none of those that every stage has.
@@ -83,15 +90,14 @@ impl Parser<'_> {
         let (span, text) = (self.module.span, &self.module[name]);
         let Some(function) = FUNCTIONS.get(text).copied().or_else(|| rays::built_in_read_by(text).map(Function::Reads))
         else {
-            let ty =
-                untranslatable_result(text, &arguments.values).ok_or_else(|| self.unknown_name(name, name_span))?;
-            return Ok(self.untranslatable(&format!("`{text}`"), ty));
+            return Err(self.unknown_name(name, name_span));
         };
         let (count, outputs) = match function {
             Function::Wave(wave) => (wave.arguments(), 0),
             Function::Packed(packed) => (packed.arguments(), 0),
             Function::Reads(_) => (0, 0),
-            Function::Plain(_, count, _) => (count, 0),
+            Function::Plain(_, count, _) | Function::Untranslatable(count) => (count, 0),
+            Function::AttributeAtVertex => (2, 0),
             Function::TraceRay => (8, 1 << 7),
             Function::CallShader => (2, 1 << 1),
             Function::ReportHit => (3, 0),
@@ -110,6 +116,8 @@ impl Parser<'_> {
                 let operands = self.counts(&values)?;
                 Ok(self.perform(op, &operands, ty))
             }
+            Function::AttributeAtVertex => self.attribute_at_vertex(values[0], values[1]),
+            Function::Untranslatable(_) => Ok(self.untranslatable(&format!("`{}`", &self.module[name]), Ty::VOID)),
             Function::TraceRay => self.trace_ray(&values),
             Function::CallShader => self.call_shader(&values),
             Function::ReportHit => self.report_hit(&values),

@@ -13,6 +13,7 @@ mod packed;
 mod queries;
 mod rays;
 mod tessellation;
+mod vertices;
 mod waves;
 
 use hachure_ir::{Block, ExprId, FunctionId, Stage, Stmt, VariableId};
@@ -27,6 +28,8 @@ pub struct State {
     carriers: Vec<VariableId>,
     /// The array that stands for the heaps, for each type of resource.
     heaps: Vec<(Ty, VariableId)>,
+    /// Whether `GetAttributeAtVertex` has been called.
+    pub reads_vertices: bool,
 }
 
 impl Parser<'_> {
