@@ -16,7 +16,7 @@ use super::{
 };
 use crate::shared::{
     Mark,
-    overload::{self, Choice, Costs},
+    overload::{self, Choice},
 };
 
 /// The arguments of a call, each with the mark that was taken after it.
@@ -25,6 +25,14 @@ pub struct Arguments {
     pub operands: SmallVec<[Operand; 4]>,
     pub types: SmallVec<[TypeId; 4]>,
     marks: SmallVec<[Mark; 4]>,
+}
+
+/// What it costs to convert each argument for one overload: 0 for an exact match, and more for worse.
+type Costs = SmallVec<[u32; 8]>;
+
+/// Whether one overload is no worse than another for any argument, and better for one.
+fn beat(ours: &Costs, theirs: &Costs) -> bool {
+    ours != theirs && ours.iter().zip(theirs).all(|(ours, theirs)| ours <= theirs)
 }
 
 /// A parameter's type and direction. `VOID` takes any type as it is.
@@ -53,10 +61,8 @@ impl Parser<'_> {
         if self.peek_at(1).kind == TokenKind::RightParen && self.word(self.peek()) == Word::Type(TypeId::VOID) {
             self.advance();
         }
-        while !self.eat(TokenKind::RightParen) {
-            if !arguments.operands.is_empty() && !self.eat(TokenKind::Comma) {
-                return Err(self.expected("`,` or `)`"));
-            }
+        let first = self.position;
+        while self.at_argument(first)? {
             let operand = self.assignment()?;
             arguments.operands.push(operand);
             arguments.types.push(self.module.ty(operand.expr));
@@ -149,8 +155,8 @@ impl Parser<'_> {
         if let Some(exact) = ops.iter().find_map(|&op| self.exact_overload(op, types)) {
             return self.call_built_in(exact, arguments, span);
         }
-        match overload::choose(&candidates) {
-            Choice::Best(id) if candidates.len() == 1 || self.has(&features::INT_TO_UINT) => {
+        match overload::choose(&candidates, beat) {
+            Choice::Best(&(id, _)) if candidates.len() == 1 || self.has(&features::INT_TO_UINT) => {
                 return self.call_function(id, None, arguments, span);
             }
             Choice::None => {}
@@ -256,7 +262,7 @@ impl Parser<'_> {
                 }
             }
         }
-        if let Choice::Best(overload) = overload::choose(&candidates) { Some(overload) } else { None }
+        if let Choice::Best(&(overload, _)) = overload::choose(&candidates, beat) { Some(overload) } else { None }
     }
 
     fn call_built_in(&mut self, overload: Overload, mut arguments: Arguments, span: Span) -> Result<ExprId> {

@@ -1,17 +1,16 @@
 //! The grammar of expressions.
 
-use crate::shared::SEARCHED_MEMBERS;
 use hachure_ir::{
     AssignStyle, BinaryOp, ExprFlags, ExprId, ExprKind, Flags, Literal, Scalar, Scalars, Swizzle, Type, TypeId,
 };
-use hachure_source::{Diagnostic, Result, Span, Symbol, Token, TokenKind, bail};
+use hachure_source::{Result, Span, Symbol, Token, TokenKind, bail};
 
 use super::{
     features,
     keywords::Keyword,
     parser::{Binding, Parser, Word},
 };
-use crate::shared::{Magnitude, Number, binary_operator, compound_operator};
+use crate::shared::{Magnitude, Number, SEARCHED_MEMBERS, binary_operator, compound_operator};
 
 /// An expression that has been read.
 #[derive(Clone, Copy)]
@@ -231,16 +230,11 @@ impl Parser<'_> {
                 is_place: base.is_place && !swizzle.repeats(),
             });
         }
-        let (index, members) = (self.member_number(ty, name), self.module.members(ty));
-        let Some(index) = index else {
-            let error =
-                Diagnostic::error(name_span, format!("{} has no member `{}`", self.describe(ty), &self.module[name]));
-            return Err(
-                error.with_suggestion(&self.module[name], members.iter().map(|member| &self.module[member.name]))
-            );
+        let Some(index) = self.member_number(ty, name) else {
+            return Err(self.missing_member(ty, &self.describe(ty), name, name_span));
         };
         let is_place = base.is_place || matches!(self.module.types.get(ty), Type::BufferReference(_));
-        let member_ty = members[index].ty;
+        let member_ty = self.module.members(ty)[index].ty;
         Ok(Operand { expr: self.module.add(ExprKind::Member(base.expr, index as u32), member_ty), is_place })
     }
 

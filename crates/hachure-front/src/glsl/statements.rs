@@ -17,12 +17,7 @@ impl<'a> Grammar<'a> for Parser<'a> {
         let start = self.peek().span;
         let keyword = match self.peek().kind {
             TokenKind::Semicolon => return self.expect(TokenKind::Semicolon).map(drop),
-            TokenKind::LeftBrace => {
-                let block = self.scoped_body()?;
-                self.module.span = start;
-                self.emit(StmtKind::Scope(block));
-                return Ok(());
-            }
+            TokenKind::LeftBrace => return self.scope_statement(),
             _ if self.at_declaration() => return self.declaration(),
             _ => self.keyword().filter(|keyword| !matches!(keyword, Keyword::Bool(_) | Keyword::Flag(_))),
         };

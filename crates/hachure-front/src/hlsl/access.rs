@@ -83,11 +83,7 @@ impl Parser<'_> {
 
     #[cold]
     pub(super) fn no_member(&self, ty: Ty, name: Symbol, span: Span) -> Box<Diagnostic> {
-        let error = Diagnostic::error(span, format!("`{}` has no member `{}`", self.describe(ty), &self.module[name]));
-        error.with_suggestion(
-            &self.module[name],
-            self.module.members(ty.id).iter().map(|member| &self.module[member.name]),
-        )
+        self.missing_member(ty.id, &format!("`{}`", self.describe(ty)), name, span)
     }
 
     #[inline]

@@ -10,7 +10,10 @@ use super::{
     templates::Argument,
     types::{Access, Value, Values},
 };
-use crate::shared::Mark;
+use crate::shared::{
+    Mark,
+    overload::{self, Choice},
+};
 
 /// One more than a template can lose by, to an overload whose conversions cost the same.
 pub const TEMPLATE_RANKS: u64 = 16;
@@ -29,12 +32,11 @@ impl Arguments {
     }
 }
 
-/// The overload that suits a call best.
-struct Candidate {
-    function: FunctionId,
-    cost: u64,
-    /// Whether another suits it as well.
-    is_tied: bool,
+/// The overloads that can take the arguments of a call, each with the total cost of converting them.
+type Candidates = SmallVec<[(FunctionId, u64); 4]>;
+
+fn best(candidates: &Candidates) -> Choice<&(FunctionId, u64)> {
+    overload::choose(candidates, |ours, theirs| ours < theirs)
 }
 
 impl Parser<'_> {
@@ -54,10 +56,7 @@ impl Parser<'_> {
         self.descend()?;
         self.descend()?;
         let first = self.position;
-        while !self.eat(TokenKind::RightParen) {
-            if self.position != first && !self.eat(TokenKind::Comma) {
-                return Err(self.expected("`,` or `)`"));
-            }
+        while self.at_argument(first)? {
             let value = self.assignment()?;
             take(self.mark(), value);
         }
@@ -88,20 +87,24 @@ impl Parser<'_> {
         let mark = self.mark();
         let arguments = self.arguments()?;
         let span = self.since(path.span);
-        let best = self.best_overload(overloads, &stated, &arguments.values)?;
+        let candidates = self.candidates(overloads, &stated, &arguments.values)?;
         self.module.span = span;
-        let is_method = best.as_ref().is_some_and(|best| self.callables[best.function.index()].this.is_some());
+        let best = match best(&candidates) {
+            Choice::Best(&best) | Choice::Ambiguous(&best) => Some(best),
+            Choice::None => None,
+        };
+        let is_method = best.is_some_and(|(function, _)| self.callables[function.index()].this.is_some());
         let name = &self.module[path.name];
         let is_built_in = intrinsics::takes(name, &arguments.values) || best.is_none() && intrinsics::is_legacy(name);
         if is_built_in && is_bare && !is_method && object.is_none() {
-            if let Some(best) = best.filter(|best| best.cost < TEMPLATE_RANKS) {
+            if let Some((function, _)) = best.filter(|&(_, cost)| cost < TEMPLATE_RANKS) {
                 let warning = Diagnostic::warning(path.span, "as in DXC, this calls the built-in function");
-                let unused = self.module[best.function].span;
+                let unused = self.module[function].span;
                 self.report(warning.with_label(unused, "and not this one"));
             }
             return self.intrinsic(path.name, path.span, arguments);
         }
-        let function = self.require_overload(best, path, overloads, &arguments.values)?;
+        let function = self.require_overload(&candidates, path, overloads, &arguments.values)?;
         let values = self.settled_for(function, arguments);
         if let Some(object) = &mut object {
             object.expr = self.settle_place(object.expr, mark);
@@ -118,9 +121,9 @@ impl Parser<'_> {
         let Some(Binding::Functions(overloads)) = arguments.values.iter().find_map(beside) else {
             return self.intrinsic(path.name, path.span, arguments);
         };
-        let best = self.best_overload(overloads, &[], &arguments.values)?;
+        let candidates = self.candidates(overloads, &[], &arguments.values)?;
         self.module.span = span;
-        let function = self.require_overload(best, path, overloads, &arguments.values)?;
+        let function = self.require_overload(&candidates, path, overloads, &arguments.values)?;
         let values = self.settled_for(function, arguments);
         self.invoke(function, None, &values)
     }
@@ -147,20 +150,15 @@ impl Parser<'_> {
         else {
             bail!(span, "`{}` has no operator `{}`", self.describe(object.ty), operator.text());
         };
-        let best = self.best_overload(overloads, &[], rest)?;
-        let function = self.require_overload(best, Path { name, span, binding: None }, overloads, rest)?;
+        let candidates = self.candidates(overloads, &[], rest)?;
+        let function = self.require_overload(&candidates, Path { name, span, binding: None }, overloads, rest)?;
         object.expr = self.settle_place(object.expr, mark);
         self.module.span = span;
         self.invoke(function, Some(object), rest)
     }
 
-    fn best_overload(
-        &mut self,
-        overloads: Overloads,
-        stated: &[Argument],
-        values: &[Value],
-    ) -> Result<Option<Candidate>> {
-        let mut best: Option<Candidate> = None;
+    fn candidates(&mut self, overloads: Overloads, stated: &[Argument], values: &[Value]) -> Result<Candidates> {
+        let mut candidates = Candidates::new();
         for overload in self.names.overloads(overloads).collect::<SmallVec<[_; 8]>>() {
             // Other things being equal, a plain function beats a template.
             let (function, handicap) = match overload {
@@ -172,13 +170,13 @@ impl Parser<'_> {
             let Some((function, cost)) = function.and_then(|it| Some((it, self.call_cost(it, values)?))) else {
                 continue;
             };
-            let cost = cost.saturating_mul(TEMPLATE_RANKS).saturating_add(handicap);
-            match &mut best {
-                Some(best) if best.cost <= cost => best.is_tied |= best.cost == cost && best.function != function,
-                _ => best = Some(Candidate { function, cost, is_tied: false }),
+            let candidate = (function, cost.saturating_mul(TEMPLATE_RANKS).saturating_add(handicap));
+            // A template that is declared twice has the same instance both times.
+            if matches!(overload, Overload::Function(_)) || !candidates.contains(&candidate) {
+                candidates.push(candidate);
             }
         }
-        Ok(best)
+        Ok(candidates)
     }
 
     fn call_cost(&self, function: FunctionId, values: &[Value]) -> Option<u64> {
@@ -205,18 +203,17 @@ impl Parser<'_> {
 
     fn require_overload(
         &self,
-        best: Option<Candidate>,
+        candidates: &Candidates,
         path: Path,
         overloads: Overloads,
         values: &[Value],
     ) -> Result<FunctionId> {
-        let problem = match best {
-            Some(Candidate { function, is_tied: false, .. }) => return Ok(function),
-            Some(_) => "several overloads of",
-            None => "no overload of",
+        let (problem, verb) = match best(candidates) {
+            Choice::Best(&(function, _)) => return Ok(function),
+            Choice::Ambiguous(_) => ("several overloads of", "suit"),
+            Choice::None => ("no overload of", "takes"),
         };
         let (name, types) = (&self.module[path.name], self.describe_all(values));
-        let verb = if best.is_some() { "suit" } else { "takes" };
         let mut error = Diagnostic::error(self.module.span, format!("{problem} `{name}` {verb} `({types})`"));
         for overload in self.names.overloads(overloads).take(4) {
             if let Overload::Function(function) = overload {

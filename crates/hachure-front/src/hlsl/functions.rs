@@ -15,7 +15,7 @@ use super::{
     types::{Access, Traits, Ty, Value},
     words::{Keyword, Modifiers, Word},
 };
-use crate::shared::Grammar;
+use crate::shared::{Grammar, limits::OVERLOADS};
 
 /// The operators that a struct can overload, each with the word for it in the output.
 #[rustfmt::skip]
@@ -206,10 +206,8 @@ impl Parser<'_> {
         if self.peek_at(1).kind == TokenKind::RightParen {
             self.eat_keyword(Keyword::Void);
         }
-        while !self.eat(TokenKind::RightParen) {
-            if !parameters.is_empty() {
-                self.expect(TokenKind::Comma)?;
-            }
+        let first = self.position;
+        while self.at_argument(first)? {
             parameters.push(self.parameter()?);
         }
         Ok(parameters)
@@ -247,15 +245,13 @@ impl Parser<'_> {
 
     /// The function of the present scope that `new` declares again.
     fn earlier_declaration(&mut self, name: Symbol, new: FunctionId) -> Result<Option<FunctionId>> {
-        /// Each call is ranked against every overload.
-        const MOST_OVERLOADS: usize = 1024;
         let Some(Binding::Functions(overloads)) = self.names.get_here(name) else { return Ok(None) };
         let (ours, mut looks_alike) = (&self.callables[new.index()].parameters, false);
         for (count, overload) in self.names.overloads(overloads).enumerate() {
             let Overload::Function(old) = overload else { continue };
             let theirs = &self.callables[old.index()].parameters;
-            if count == MOST_OVERLOADS {
-                bail!(self.module[new].span, "this passes the limit of {MOST_OVERLOADS} overloads");
+            if count == OVERLOADS {
+                bail!(self.module[new].span, "this passes the limit of {OVERLOADS} overloads");
             } else if ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a.ty.id == b.ty.id) {
                 let is_input = |it: &Parameter| it.direction == Direction::In;
                 if ours.iter().zip(theirs).all(|(a, b)| a.ty.same(b.ty) && is_input(a) == is_input(b)) {

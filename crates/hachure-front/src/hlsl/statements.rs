@@ -19,12 +19,7 @@ impl<'a> Grammar<'a> for Parser<'a> {
         let attributes = self.attributes()?;
         let Some(keyword) = self.keyword() else {
             return match self.peek().kind {
-                TokenKind::LeftBrace => {
-                    let (span, body) = (self.peek().span, self.scoped_body()?);
-                    self.module.span = span;
-                    self.emit(StmtKind::Scope(body));
-                    Ok(())
-                }
+                TokenKind::LeftBrace => self.scope_statement(),
                 TokenKind::Semicolon => self.expect(TokenKind::Semicolon).map(drop),
                 _ => self.simple_statement(attributes),
             };

@@ -183,6 +183,14 @@ pub trait Grammar<'a>: DerefMut<Target = Core<'a>> {
         Ok(())
     }
 
+    /// Reads a block that stands as a statement.
+    fn scope_statement(&mut self) -> Result<()> {
+        let (span, body) = (self.peek().span, self.scoped_body()?);
+        self.module.span = span;
+        self.emit(StmtKind::Scope(body));
+        Ok(())
+    }
+
     /// A `switch`. Returns the place of a last label that has no statement, which some dialects forbid.
     fn switch_statement(&mut self, hint: Option<Hint>) -> Result<Option<Span>> {
         let span = self.previous();

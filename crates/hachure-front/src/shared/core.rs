@@ -1,6 +1,6 @@
 //! The state that every parser has: a cursor over the tokens, the module being built, and the messages so far.
 
-use hachure_ir::{Comment, Comments, FunctionId, Item, Module, Stmt, StmtKind};
+use hachure_ir::{Comment, Comments, FunctionId, Item, Module, Stmt, StmtKind, TypeId};
 use hachure_source::{
     Aside, AsideKind, Diagnostic, Placement, Preprocessed, Result, Severity, SourceMap, Span, Symbol, Token, TokenKind,
     bail,
@@ -118,6 +118,18 @@ impl<'a> Core<'a> {
     #[inline]
     pub fn expect(&mut self, kind: TokenKind) -> Result<Span> {
         if self.eat(kind) { Ok(self.previous()) } else { Err(self.missing(kind)) }
+    }
+
+    /// Takes the comma before the next entry of a list that began at the token `first`, or else the closing `)`.
+    #[inline]
+    pub fn at_argument(&mut self, first: usize) -> Result<bool> {
+        if self.eat(TokenKind::RightParen) {
+            Ok(false)
+        } else if self.position == first || self.eat(TokenKind::Comma) {
+            Ok(true)
+        } else {
+            Err(self.expected("`,` or `)`"))
+        }
     }
 
     #[cold]
@@ -283,6 +295,14 @@ impl<'a> Core<'a> {
             format!("`{}` is not declared", &self.module[name])
         };
         Diagnostic::error(span, message)
+    }
+
+    /// The error for a member or method `name` that a `ty` lacks. `described` is that type in the source's words.
+    #[cold]
+    pub fn missing_member(&self, ty: TypeId, described: &str, name: Symbol, span: Span) -> Box<Diagnostic> {
+        let members = self.module.members(ty).iter().map(|member| &self.module[member.name]);
+        Diagnostic::error(span, format!("{described} has no member `{}`", &self.module[name]))
+            .with_suggestion(&self.module[name], members)
     }
 
     /// Where a statement or declaration starts, for [`Self::recover`].

@@ -13,7 +13,7 @@ pub const TYPE_NESTING: u32 = 64;
 pub const TYPE_MEMBERS: u64 = 1 << 16;
 /// Scalars in one value.
 pub const TYPE_SCALARS: u64 = 1 << 26;
-/// Overloads of one GLSL function, all of which each call has to consider.
+/// Overloads of one function, all of which each call has to consider.
 pub const OVERLOADS: usize = 1024;
 /// Errors reported before a front end gives up.
 pub const ERRORS: usize = 50;
