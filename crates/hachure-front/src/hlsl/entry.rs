@@ -12,7 +12,8 @@ use super::{
     declarations::Declarator,
     functions::{Body, Parameter},
     names::{Binding, Overload},
-    semantics::{Side, Wire, WireKind},
+    semantics::Side,
+    wires::{Wire, WireKind},
     words::Modifiers,
 };
 

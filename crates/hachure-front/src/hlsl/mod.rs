@@ -32,6 +32,7 @@ mod templates;
 mod textures;
 mod type_syntax;
 mod types;
+mod wires;
 mod words;
 
 use std::ops::{Deref, DerefMut};

@@ -9,8 +9,9 @@ use hachure_source::{Result, Symbol, bail};
 use crate::hlsl::{
     Parser,
     functions::Parameter,
-    semantics::{Side, Wire, WireKind},
+    semantics::Side,
     types::{Traits, Ty},
+    wires::{Wire, WireKind},
 };
 
 /// The globals that stand for an array parameter, each of them an array.

@@ -13,8 +13,9 @@ use crate::hlsl::{
     attributes::AttributeKind,
     entry::Plan,
     functions::Parameter,
-    semantics::{Side, Wire},
+    semantics::Side,
     types::{Traits, Ty, Value},
+    wires::Wire,
     words::Modifiers,
 };
 

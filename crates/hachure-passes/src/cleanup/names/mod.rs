@@ -3,16 +3,19 @@
 //! It follows the scopes as the target's compiler will. Code is only read while some name hides another, and a name
 //! that is changed afterwards is one that nothing else has, so what has been checked stays right.
 
-use std::{fmt::Write, mem::take};
+mod fresh;
+mod uses;
+
+use std::mem::take;
 
 use hachure_ir::{
-    ArraySize, BufferForm, ExprId, ExprKind, Exprs, Flags, FunctionId, FunctionKind, Item, Module, NativeForm, Stmt,
-    StmtKind, Storage, StructId, StructKind, TextureType, Type, TypeId, VariableId,
+    BufferForm, Flags, FunctionId, FunctionKind, Item, Module, Stmt, StmtKind, Storage, StructId, StructKind,
+    TextureType, Type, VariableId,
 };
 use hachure_source::Symbol;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::words::{Language, Meaning};
+use super::words::Language;
 
 pub(super) fn run(module: &mut Module, language: Language) {
     let mut namer = Namer {
@@ -357,85 +360,6 @@ impl Namer<'_> {
         }
     }
 
-    /// Gives `entity` a name that the language allows it. Returns whether that hides a built-in function.
-    fn make_legal(&mut self, entity: Entity) -> bool {
-        let name = *self.name(entity);
-        let text = &self.module[name];
-        let is_well_formed = self.language.is_well_formed(text);
-        let is_global = self.function_number == 0 && self.scope_start == 0;
-        let is_legal = is_well_formed
-            && match (self.language.meaning(text), entity) {
-                (Meaning::Free, _) => true,
-                (Meaning::Reserved, _) => false,
-                // GLSL takes `.length` for the method.
-                (_, Entity::Member(..)) if !is_global => self.language == Language::Hlsl || text != "length",
-                (Meaning::Function, Entity::Variable(_) | Entity::Member(..)) if self.may_hide(entity, is_global) => {
-                    return true;
-                }
-                _ => false,
-            };
-        if !is_legal {
-            *self.name(entity) = self.substitute(name);
-        }
-        false
-    }
-
-    /// Whether a variable can keep the name of a built-in function, as long as no call of that is in its scope.
-    fn may_hide(&self, entity: Entity, is_global: bool) -> bool {
-        // Stages must agree on the names of varyings, whatever each calls.
-        let is_varying = matches!(entity, Entity::Variable(id) if matches!(self.module[id].storage, Storage::Input | Storage::Output));
-        let shares_scope_with_built_ins =
-            matches!(self.language, Language::Glsl(it) if it.version.is_es() && it.version.number >= 300);
-        self.claim(entity) != Claim::Generated && !(is_global && (is_varying || shares_scope_with_built_ins))
-    }
-
-    #[cold]
-    fn substitute(&mut self, name: Symbol) -> Symbol {
-        if let Some(&known) = self.made.substitutes.get(&name) {
-            return known;
-        }
-        let repaired = self.language.repair(&self.module[name]);
-        let is_free = self.module.symbols.get(&repaired).is_none() && self.language.meaning(&repaired) == Meaning::Free;
-        let repaired = self.module.symbols.intern(&repaired);
-        let substitute = if is_free { repaired } else { self.fresh(repaired, ALL_FUNCTIONS) };
-        self.made.substitutes.insert(name, substitute);
-        substitute
-    }
-
-    /// `name_`, `name_2` or a later one: the first that nothing has, or only a local of another function.
-    #[cold]
-    fn fresh(&mut self, name: Symbol, function: u32) -> Symbol {
-        let mut text = [self.module[name].trim_end_matches('_'), "_"].concat();
-        if !self.language.is_well_formed(&text) {
-            text.insert_str(0, "x_");
-        }
-        let stem = text.len();
-        let mut suffix = self.made.suffixes.get(&name).filter(|it| it.1 == function).map_or(0, |it| it.0);
-        loop {
-            suffix += 1;
-            if suffix > 1 {
-                text.truncate(stem);
-                _ = write!(text, "{suffix}");
-            }
-            let is_free = self.module.symbols.get(&text).is_none_or(|known| {
-                function != ALL_FUNCTIONS && self.made.lent.get(&known).is_some_and(|&borrower| borrower < function)
-            });
-            if is_free {
-                let symbol = self.module.symbols.intern(&text);
-                self.made.lent.insert(symbol, function);
-                self.made.suffixes.insert(name, (suffix, function));
-                return symbol;
-            }
-        }
-    }
-
-    /// Gives `entity` a name that needs no binding, since nothing else can have it.
-    fn rename(&mut self, entity: Entity) {
-        let is_local = matches!(entity, Entity::Variable(id) if self.module[id].storage.is_in_function());
-        let name = *self.name(entity);
-        *self.name(entity) = self.fresh(name, if is_local { self.function_number } else { ALL_FUNCTIONS });
-    }
-
     /// Takes its name from what is bound at `position`.
     fn evict(&mut self, position: usize) {
         let Some(entity) = self.bindings[position].entity.take() else { return };
@@ -476,82 +400,5 @@ impl Namer<'_> {
         if hides {
             self.hiding += 1;
         }
-    }
-
-    /// Sees to it that the name of `entity` means it here.
-    fn reveal(&mut self, entity: Entity) {
-        let name = *self.name(entity);
-        while let Some((position, found)) = self.find(name) {
-            if found == entity || matches!((found, entity), (Entity::Function(_), Entity::Function(_))) {
-                return;
-            }
-            self.evict(position);
-        }
-    }
-
-    /// Sees to it that `name` means the built-in function here.
-    fn reveal_built_in(&mut self, name: Option<Symbol>) {
-        while let Some((position, Entity::Variable(_) | Entity::Member(..))) = name.and_then(|name| self.find(name)) {
-            self.evict(position);
-        }
-    }
-
-    fn check_variable(&mut self, id: VariableId) {
-        if self.hiding > 0 {
-            self.check_type(self.module[id].ty);
-            self.check(self.module[id].written_length);
-            self.check(self.module[id].initializer);
-        }
-    }
-
-    fn check_type(&mut self, ty: TypeId) {
-        match self.module.types.get(ty) {
-            Type::Struct(id) | Type::BufferReference(id) => match self.module[id].kind {
-                StructKind::Global | StructKind::Inner | StructKind::Referenced { .. } => {
-                    self.reveal(Entity::Struct(id))
-                }
-                _ => {}
-            },
-            Type::Array(element, size) => {
-                self.check_type(element);
-                if let ArraySize::Specialized { length, .. } = size {
-                    self.check(Some(length));
-                }
-            }
-            Type::Native { element: Some(element), .. } => self.check_type(element),
-            _ => {}
-        }
-    }
-
-    #[inline]
-    fn check(&mut self, expr: Option<ExprId>) {
-        if let Some(expr) = expr.filter(|_| self.hiding > 0) {
-            self.check_names_in(expr);
-        }
-    }
-
-    fn check_names_in(&mut self, expr: ExprId) {
-        let (kind, ty) = (self.module[expr].kind, self.module.ty(expr));
-        match kind {
-            ExprKind::Variable(id)
-                if self.module[id].qualifiers.built_in.is_some() && self.language != Language::Hlsl => {}
-            ExprKind::Variable(id) => self.reveal(Entity::Variable(id)),
-            ExprKind::Member(base, at) => {
-                if let ExprKind::Variable(id) = self.module[base].kind
-                    && self.module[id].is(Flags::ANONYMOUS)
-                    && let Some(block) = self.module.types.as_struct(self.module[id].ty)
-                {
-                    return self.reveal(Entity::Member(block, at as usize));
-                }
-            }
-            ExprKind::Call(id, _) => self.reveal(Entity::Function(id)),
-            ExprKind::Intrinsic(op, _) => self.reveal_built_in(self.module.symbols.get(self.language.name_of(op))),
-            ExprKind::Native(NativeForm::Function, name, _) => self.reveal_built_in(Some(name)),
-            ExprKind::Construct(_) | ExprKind::Zero | ExprKind::Convert(_) => self.check_type(ty),
-            _ => {}
-        }
-        let mut operands = Exprs::new();
-        self.module.for_each_operand(kind, |operand| operands.push(operand));
-        operands.into_iter().for_each(|operand| self.check_names_in(operand));
     }
 }
