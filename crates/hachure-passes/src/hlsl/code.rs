@@ -225,7 +225,7 @@ fn narrow(editor: &mut Editor<'_>, expr: ExprId, base: ExprId, swizzle: Swizzle)
 }
 
 fn operator(editor: &mut Editor<'_>, expr: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
-    if let Some(typed) = literals::narrow(editor, expr, left, right) {
+    if let Some(typed) = literals::narrow(editor, expr, op, left, right) {
         return typed;
     }
     let ty = editor.ty(expr);

@@ -46,16 +46,27 @@ pub(super) fn call(module: &mut Module, expr: ExprId) -> ExprId {
     if !module[arguments].iter().all(|&it| is_untyped(module, it)) {
         return expr;
     }
+    // Its SPIR-V takes them as unsigned where the result is converted to that.
+    let is_negative =
+        |&it: &ExprId| module.ty(it) == TypeId::INT && module.evaluate_integer(it).is_some_and(|it| it < 0);
+    if module[expr].is_constant() && module[arguments].iter().any(is_negative) {
+        return module.fold(expr).unwrap_or(expr);
+    }
     let mut arguments = module.arguments(arguments);
     let Some(variable) = arguments.iter_mut().find(|it| !module[**it].is_constant()) else { return expr };
     *variable = typed(module, *variable);
     module.rebuild_with(expr, &arguments)
 }
 
-/// An operator between two choices of literals, with a type. Without one the shader would need 64-bit hardware.
-pub(super) fn narrow(module: &mut Module, expr: ExprId, left: ExprId, right: ExprId) -> Option<ExprId> {
-    let is_choice = |it: ExprId| !module[it].is_constant() && is_untyped(module, it);
-    (is_choice(right) && is_choice(left)).then(|| {
+/// An operator on a choice of literals, with a type if it would otherwise need 64-bit hardware or lose its sign.
+pub(super) fn narrow(module: &mut Module, expr: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> Option<ExprId> {
+    let choices = [left, right].iter().filter(|&&it| !module[it].is_constant()).count();
+    let heeds_sign = || {
+        matches!(op, BinaryOp::Divide | BinaryOp::Remainder | BinaryOp::ShiftRight) && module.ty(expr) == TypeId::INT
+    };
+    let needs_type =
+        is_untyped(module, right) && (choices == 2 || choices == 1 && heeds_sign()) && is_untyped(module, left);
+    needs_type.then(|| {
         let left = typed(module, left);
         module.rebuild_with(expr, &[left, right])
     })
