@@ -1,5 +1,6 @@
 // run: translate --to glsl430
 // run: translate --to glsl330
+// run: translate --to glsl140
 #version 430
 layout(points) in;
 layout(points, max_vertices = 1) out;

@@ -1,10 +1,12 @@
 // run: translate --entry wide --stage frag --to glsl120
+// run: translate --entry level --stage frag --to glsl450
 // run: translate --entry mixed --stage frag --to glsl330
 // run: translate --entry idle --stage vert --to glsl110
 // run: translate --entry lone --stage geom --to glsl450
 // run: translate --entry pushed --stage comp -D PUSHED --to glsl450
 
-double wide(double depth : DEPTH) : SV_Target { return EvaluateAttributeCentroid(depth); }
+double wide() : SV_Target { return 1; }
+float level(double depth : DEPTH) : SV_Target { return EvaluateAttributeCentroid(depth); }
 
 struct Material { Texture2D map; float4 tint; };
 float4 mixed(Material material) : SV_Target {

@@ -157,7 +157,9 @@ pub(super) fn shadow(
         });
         module[block].members = members.collect();
         module[block].kind = StructKind::Inner;
-        module.items.insert(0, Item::Struct(block));
+        let is_user = |item: &Item| matches!(*item, Item::Variable(id) if module.types.innermost_struct(module[id].ty) == Some(block));
+        let at = module.items.iter().position(is_user).unwrap_or(0);
+        module.items.insert(at, Item::Struct(block));
     }
     module[id].storage = Storage::Private;
     let flags = qualifiers.flags & Flags::PRECISE;

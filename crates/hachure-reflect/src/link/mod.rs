@@ -95,7 +95,14 @@ fn is_pipeline(stages: &[Reflection], report: &mut Report<'_>) -> bool {
             return false;
         }
     }
-    true
+    let skips_evaluation = |&(producer, consumer): &(usize, usize)| {
+        stages[producer].stage == Stage::TessControl && stages[consumer].stage != Stage::TessEvaluation
+    };
+    let Some((control, _)) = neighbours(stages.iter().map(|it| it.stage)).into_iter().find(skips_evaluation) else {
+        return true;
+    };
+    report.add(Diagnostic::error(stages[control].span, "a tessellation evaluation shader must follow this shader"));
+    false
 }
 
 /// One of two declarations that should agree.
