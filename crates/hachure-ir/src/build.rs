@@ -29,10 +29,12 @@ impl Module {
     #[inline(always)]
     fn add_inline(&mut self, kind: ExprKind, ty: TypeId, spelling: ExprFlags) -> ExprId {
         let (mut depth, mut precision, mut constant, mut specialized) = (0, None, true, true);
+        let mut inside = if ty.is_numeric() { ExprFlags::empty() } else { ExprFlags::NON_NUMERIC };
         self.for_each_operand(kind, |operand| {
             let operand = &self.expressions[operand];
             depth = depth.max(operand.depth.saturating_add(1));
             precision = precision.max(operand.precision);
+            inside |= operand.flags & ExprFlags::NON_NUMERIC;
             constant &= operand.is_constant();
             specialized &= operand.is_constant_or_specialized();
         });
@@ -85,7 +87,7 @@ impl Module {
             precision = None;
         }
         self.usage.record(kind, ty);
-        self.expressions.push(Expr { kind, ty, precision, flags: flags | spelling, depth, span: self.span })
+        self.expressions.push(Expr { kind, ty, precision, flags: flags | inside | spelling, depth, span: self.span })
     }
 
     /// A copy of `original` with another `kind` and type, which keeps its place in the source and its spelling.

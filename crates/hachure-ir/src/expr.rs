@@ -316,6 +316,8 @@ bitflags::bitflags! {
         const IMPLICIT = 1 << 3;
         /// An integer that the source wrote in hexadecimal.
         const HEXADECIMAL = 1 << 4;
+        /// It, or something inside it, may be other than a scalar, vector or matrix: a struct, an array or a resource.
+        const NON_NUMERIC = 1 << 5;
     }
 }
 

@@ -8,14 +8,19 @@ use std::{
 use hachure_source::Result;
 
 use crate::{
-    Arm, Block, ExprId, ExprKind, ExprList, FunctionId, Item, Module, Stmt, StmtKind, Storage, StructId, Type, TypeId,
-    VariableId,
+    Arm, Block, ExprFlags, ExprId, ExprKind, ExprList, FunctionId, Item, Module, Stmt, StmtKind, Storage, StructId,
+    Type, TypeId, VariableId,
 };
 
 /// A change to code, as callbacks. Run it with [`Module::rewrite`].
 ///
 /// What a callback returns or emits is not visited again.
 pub trait Rewrite: Sized {
+    /// Whether it needs to see expressions that have nothing but scalars, vectors and matrices in them, as most do.
+    #[inline]
+    fn sees_plain_arithmetic(&self) -> bool {
+        true
+    }
     /// Sees an expression before its operands. Returning a replacement skips them, unless it calls [`Editor::visit`].
     #[inline]
     fn enter(&mut self, _editor: &mut Editor<'_>, _expr: ExprId) -> Result<Option<ExprId>> {
@@ -172,7 +177,13 @@ impl<'a> Editor<'a> {
     }
 
     /// Rewrites an expression and all inside it.
+    #[inline]
     pub fn visit(&mut self, pass: &mut impl Rewrite, expr: ExprId) -> Result<ExprId> {
+        let is_wanted = pass.sees_plain_arithmetic() || self.module[expr].flags.contains(ExprFlags::NON_NUMERIC);
+        if is_wanted { self.visit_wanted(pass, expr) } else { Ok(expr) }
+    }
+
+    fn visit_wanted(&mut self, pass: &mut impl Rewrite, expr: ExprId) -> Result<ExprId> {
         self.module.span = self.module[expr].span;
         if let Some(replacement) = pass.enter(self, expr)? {
             return Ok(replacement);

@@ -35,6 +35,10 @@ pub const SHAPES: &[Shape] = &[
         let definition = |i| format!("struct S{i} {{\n    vec3 p;\n    float w;\n}};");
         (lines(n / 6, definition), lines(n / 6, |i| format!("S{i} s{i} = {{v.xyz, x}};\nx += s{i}.w * s{i}.p.x;")))
     }),
+    ("one wide struct", |n| {
+        let uses = lines(n / 4, |i| format!("s.m{i} = x;\nx += s.m{i} * v.y;\nx *= 0.5;"));
+        (format!("struct S {{\n{}}};\n", lines(n / 4, |i| format!("    float m{i};"))), format!("S s;\n{uses}"))
+    }),
     ("many globals", |n| {
         (lines(n / 2, |i| format!("const float c{i} = {i}.0 * 0.5;")), lines(n / 2, |i| format!("x = x * v.x + c{i};")))
     }),

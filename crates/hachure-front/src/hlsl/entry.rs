@@ -348,7 +348,8 @@ impl Parser<'_> {
         (entry.body, entry.result, entry.result_qualifiers) = (body, TypeId::VOID, Default::default());
         entry.parameters.clear();
         if !plan.replacements.is_empty() {
-            self.rewrite_function(function, &mut Replace(&plan.replacements))?;
+            let has_numbers = plan.replacements.iter().any(|&(id, _)| self.module[id].ty.is_numeric());
+            self.rewrite_function(function, &mut Replace { replacements: &plan.replacements, has_numbers })?;
         }
         self.module[function].effects = Effects::GLOBALS;
         Ok(())
@@ -378,12 +379,20 @@ impl Parser<'_> {
 }
 
 /// Puts expressions in the place of variables, and picks the members of those that are constructors.
-struct Replace<'a>(&'a [(VariableId, ExprId)]);
+struct Replace<'a> {
+    replacements: &'a [(VariableId, ExprId)],
+    /// Whether any of the variables is a scalar, vector or matrix.
+    has_numbers: bool,
+}
 
 impl Rewrite for Replace<'_> {
+    fn sees_plain_arithmetic(&self) -> bool {
+        self.has_numbers
+    }
+
     fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
         Ok(match editor[expr].kind {
-            ExprKind::Variable(id) => self.0.iter().find(|it| it.0 == id).map_or(expr, |it| it.1),
+            ExprKind::Variable(id) => self.replacements.iter().find(|it| it.0 == id).map_or(expr, |it| it.1),
             ExprKind::Member(base, at) if matches!(editor[base].kind, ExprKind::Construct(_)) => {
                 editor.member(base, at)
             }

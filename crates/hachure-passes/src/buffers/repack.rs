@@ -235,6 +235,10 @@ fn exchange_until_unchanged(editor: &mut Editor<'_>, op: Op, word: ExprId, opera
 }
 
 impl Rewrite for Repack {
+    fn sees_plain_arithmetic(&self) -> bool {
+        false
+    }
+
     fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
         match editor[expr].kind {
             ExprKind::Length(array) => Ok(self.locate(editor, array)?.map(|array| array.length(editor))),

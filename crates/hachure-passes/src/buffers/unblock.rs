@@ -75,6 +75,10 @@ fn uniform(module: &mut Module, owner: VariableId, block: StructId, index: usize
 struct Uniforms(FxHashMap<VariableId, Vec<VariableId>>);
 
 impl Rewrite for Uniforms {
+    fn sees_plain_arithmetic(&self) -> bool {
+        false
+    }
+
     fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
         if let ExprKind::Member(base, index) = editor[expr].kind
             && let Some((block, indices)) = items::subscripts(editor, base)

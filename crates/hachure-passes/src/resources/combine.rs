@@ -133,6 +133,10 @@ impl Pairs {
 }
 
 impl Rewrite for Pairs {
+    fn sees_plain_arithmetic(&self) -> bool {
+        false
+    }
+
     fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
         let Some(texture) = editor.types.as_texture(editor.ty(expr)) else { return Ok(None) };
         match editor[expr].kind {

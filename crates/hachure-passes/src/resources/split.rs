@@ -103,6 +103,10 @@ fn non_uniform(module: &mut Module, resource: ExprId) -> ExprId {
 }
 
 impl Rewrite for Split {
+    fn sees_plain_arithmetic(&self) -> bool {
+        false
+    }
+
     fn enter(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<Option<ExprId>> {
         let ExprKind::Texture(op, _, list) = editor[expr].kind else { return Ok(None) };
         let mut arguments = editor.arguments(list);
