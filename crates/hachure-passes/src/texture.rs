@@ -1,6 +1,6 @@
 //! What the passes over texture operations have in common.
 
-use hachure_ir::{BinaryOp, ExprId, Module, Operands, Scalar, TextureCall, TextureOp, TextureType};
+use hachure_ir::{BinaryOp, ExprId, ExprKind, Module, Op, Operands, Scalar, TextureCall, TextureOp, TextureType};
 
 /// Leaves a coordinate that isn't projective, and holds no depth to compare with. `packed` stands for the present one.
 pub(crate) fn unpack_coordinate(module: &mut Module, call: &mut TextureCall, texture: TextureType, packed: ExprId) {
@@ -31,4 +31,12 @@ pub(crate) fn normalized_offset(module: &mut Module, texture: ExprId, offset: Ex
     let size = module.components(size, 0, module.ty(offset).rows());
     let [texels, size] = [offset, size].map(|it| module.convert(it, Scalar::F32));
     module.binary(BinaryOp::Divide, texels, size)
+}
+
+/// `texture`, or the texture in it if it is combined with a sampler on the spot.
+pub(crate) fn without_sampler(module: &Module, texture: ExprId) -> ExprId {
+    match module[texture].kind {
+        ExprKind::Intrinsic(Op::Combine, halves) => module[halves][0],
+        _ => texture,
+    }
 }

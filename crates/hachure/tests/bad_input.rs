@@ -121,6 +121,13 @@ fn long_input_translates() {
 }
 
 #[test]
+fn many_empty_structs_are_not_copied_one_by_one() {
+    let globals = "struct None {}; struct Row { None cells[65536]; }; RWByteAddressBuffer bytes;";
+    let [_, (language, text)] = shaders(globals, "bytes.Store(4, bytes.Load<Row[65536]>(0));");
+    errors(language, &text);
+}
+
+#[test]
 fn input_beyond_a_limit_names_it() {
     let nest = |open: &str, middle: &str, close: &str| open.repeat(20_000) + middle + &close.repeat(20_000);
     let doubling: String = (0..40).map(|n| format!("#define M{} M{n} M{n}\n", n + 1)).collect();

@@ -13,6 +13,7 @@ impl Parser<'_> {
             self.liberty(Diagnostic::error(span, "Vulkan needs `#version 140` or `#version 310 es`, or later"))?;
         }
         self.check_stage(span)?;
+        self.add_subroutine_calls();
         self.check_recursion(|_| true)?;
         self.place_start_up_code();
         self.size_implicit_arrays();

@@ -233,9 +233,10 @@ impl Parser<'_> {
             {
                 false
             }
-            (_, Scalar::F32) => {
-                call.op == TextureOp::Atomic(AtomicOp::Exchange)
+            (_, Scalar::F32) if let TextureOp::Atomic(op) = call.op => {
+                op == AtomicOp::Exchange
                     || self.extensions.has(Extension::EXT_shader_atomic_float)
+                        && op.on_memory().find(&[TypeId::FLOAT; 2]).is_some()
             }
             _ => true,
         };

@@ -138,6 +138,9 @@ impl Parser<'_> {
         self.require_sized(&declarator)?;
         let is_known = value.is_some_and(|value| self.module[value].is_constant_or_specialized());
         let storage = match () {
+            _ if declarator.has(Modifiers::GROUPSHARED) && self.module.is_opaque(declarator.ty.id) => {
+                bail!(declarator.span, "shared memory can't hold a resource")
+            }
             _ if declarator.has(Modifiers::GROUPSHARED) => Storage::Shared,
             _ if declarator.ty.is(Traits::CONST) && is_known => Storage::Constant,
             _ => Storage::Private,

@@ -287,6 +287,9 @@ impl Parser<'_> {
             self.module[id].storage == Storage::Shared || self.module.is_opaque(self.module[id].ty)
         };
         let call = if let Some(mut call) = self.module.texture_call(texel) {
+            if target.ty.id.scalar().is_some_and(|scalar| scalar.bits() < 32) {
+                bail!(self.module[target.expr].span, "a texel of 16 bits can't be changed atomically");
+            }
             call.op = hachure_ir::TextureOp::Atomic(op);
             (call.value, call.compare) = (operands.pop(), operands.pop());
             self.module.texture(call)

@@ -1,6 +1,6 @@
 //! The call graph.
 
-use hachure_ir::FunctionId;
+use hachure_ir::{FunctionId, FunctionKind};
 use hachure_source::{Result, Span, bail};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
@@ -10,6 +10,15 @@ impl Core<'_> {
     /// Every call made in a function: the caller, the callee and the place.
     pub fn calls(&self) -> &[(FunctionId, FunctionId, Span)] {
         &self.calls
+    }
+
+    /// Counts a call through a subroutine type as a call of each function of that type.
+    pub fn add_subroutine_calls(&mut self) {
+        for id in self.module.functions.ids() {
+            if let FunctionKind::Subroutine { types, .. } = &self.module[id].kind {
+                self.calls.extend(types.iter().map(|&ty| (ty, id, self.module[id].span)));
+            }
+        }
     }
 
     /// Refuses recursion among the calls whose caller `counts`.

@@ -138,7 +138,9 @@ impl Place {
     /// The length, if this is an array that a loop should copy.
     fn looped(&self, module: &Module) -> Option<u32> {
         let count = module.types.as_array(self.ty)?.1.count()?;
-        (module.layout(self.ty, Rules::new(Packing::Scalar)).size > MOST_UNROLLED).then_some(count)
+        // There can be any number of empty structs in no bytes at all.
+        let size = module.layout(self.ty, Rules::new(Packing::Scalar)).size;
+        (size > MOST_UNROLLED || size == 0).then_some(count)
     }
 
     /// Its value.

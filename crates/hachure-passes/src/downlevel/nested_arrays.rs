@@ -47,7 +47,7 @@ impl Wrappers {
     /// Lists the structs, each as early as it can be. Going backwards puts each before those that hold it.
     pub fn declare(self, module: &mut Module) {
         for (wrapper, innermost) in self.made.into_iter().rev() {
-            let element = module.types.as_struct(innermost).filter(|&id| !module[id].is_block()).map(Item::Struct);
+            let element = module.types.as_struct(innermost).map(Item::Struct);
             let after_element = module.items.iter().position(|&item| Some(item) == element).map(|at| at + 1);
             if element.is_some() && after_element.is_none() {
                 // The element was dropped along with the only code that used the array.

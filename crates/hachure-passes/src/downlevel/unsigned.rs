@@ -72,6 +72,11 @@ impl Rewrite for Signed {
             }
             _ if is_unsigned && editor[expr].is_constant() && is_large() => "an unsigned integer as large as this",
             ExprKind::Unary(UnaryOp::Negate | UnaryOp::Complement, _) if is_unsigned => "unsigned wrap-around",
+            ExprKind::Texture(_, _, list)
+                if editor.types.as_texture(editor.ty(editor[list][0])).is_some_and(|it| it.scalar == Scalar::U32) =>
+            {
+                "a texture of unsigned integers"
+            }
             ExprKind::Intrinsic(Op::FindMsb, list) if is_uint(editor.ty(editor[list][0])) => {
                 let value = editor[list][0];
                 return editor.visit(self, value).map(|value| Some(highest_bit(editor, value)));
@@ -93,7 +98,9 @@ impl Rewrite for Signed {
                 return Ok(Some(editor.binary(BinaryOp::BitAnd, kept, mask)));
             }
             ExprKind::Intrinsic(op, arguments)
-                if (op.is(Traits::HIGH_PRECISION) || !editor.ty(expr).is_of(Scalars::BOOL))
+                if (op.is(Traits::HIGH_PRECISION)
+                    || !op.is(Traits::FOLDS)
+                    || !editor.ty(expr).is_of(Scalars::BOOL))
                     && (is_unsigned || editor[arguments].iter().any(|&it| is_uint(editor.ty(it)))) =>
             {
                 "this function of unsigned integers"

@@ -1,7 +1,8 @@
 //! GLSL has no textures of 16-bit values. Each gets 32-bit texels, which are converted as they are read and written.
 
-use hachure_ir::{Editor, ExprId, Precision, Rewrite, Scalar, TextureType, Type};
+use hachure_ir::{Editor, ExprId, ExprKind, Precision, Rewrite, Scalar, TextureType, Type, VariableId};
 use hachure_source::Result;
+use rustc_hash::FxHashMap;
 
 use crate::{Lowering, retype};
 
@@ -16,7 +17,7 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         }
     }
     retype::textures(module, widened);
-    module.rewrite(&mut Widen)
+    module.rewrite(&mut Widen::default())
 }
 
 fn widened(texture: TextureType) -> Option<TextureType> {
@@ -29,14 +30,30 @@ fn widened(texture: TextureType) -> Option<TextureType> {
     Some(TextureType { scalar, ..texture })
 }
 
-struct Widen;
+#[derive(Default)]
+struct Widen {
+    /// The locals that sparse look-ups leave their texels in, with the scalar that each had.
+    texels: FxHashMap<VariableId, Scalar>,
+}
 
 impl Rewrite for Widen {
     fn expression(&mut self, editor: &mut Editor<'_>, expr: ExprId) -> Result<ExprId> {
+        if let ExprKind::Variable(id) = editor[expr].kind
+            && let Some(&scalar) = self.texels.get(&id)
+        {
+            return Ok(editor.convert(expr, scalar));
+        }
         let (ty, expr) = (editor.ty(expr), retype::texture_value(editor, expr, widened));
         let Some(mut call) = editor.texture_call(expr) else { return Ok(expr) };
         let Some(texture) = editor.types.as_texture(editor.ty(call.texture)) else { return Ok(expr) };
         call.value = call.value.map(|value| editor.convert(value, texture.scalar));
+        if let Some(ExprKind::Variable(id)) = call.sparse_texel.map(|texel| editor[texel].kind)
+            && let Some(scalar) = editor[id].ty.scalar().filter(|&scalar| scalar != texture.scalar)
+        {
+            self.texels.insert(id, scalar);
+            editor[id].ty = editor[id].ty.with_scalar(texture.scalar);
+            call.sparse_texel = Some(editor.variable(id));
+        }
         let result = editor.texture(call);
         Ok(ty.scalar().map_or(result, |scalar| editor.convert(result, scalar)))
     }

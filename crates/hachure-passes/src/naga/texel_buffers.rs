@@ -7,7 +7,7 @@ use hachure_ir::{
 };
 use hachure_source::{Diagnostic, Result};
 
-use crate::{Lowering, resources::suffixed};
+use crate::{Lowering, resources::suffixed, texture::without_sampler};
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let is_buffer = |ty| matches!(ty, Type::Texture(TextureType { dimension: Dimension::Buffer, .. }));
@@ -74,7 +74,7 @@ impl Elements {
         for operand in call.slots().into_iter().flat_map(|(_, slot)| slot) {
             *operand = editor.visit(self, *operand)?;
         }
-        let block = editor.visit(self, call.texture)?;
+        let block = editor.visit(self, without_sampler(editor, call.texture))?;
         let texels = editor.member(block, 0);
         let length = editor.add(ExprKind::Length(texels), TypeId::INT);
         let element = call.coordinate.map(|index| {
@@ -100,7 +100,11 @@ impl Rewrite for Elements {
         let zero = editor.zero(ty);
         let mut parts = Exprs::from_slice(&[editor.select(is_inside, element, zero)]);
         parts.extend((ty.rows()..4).map(|at| editor.number((at / 3).into(), ty.scalar().unwrap_or(Scalar::F32))));
-        Ok(Some(editor.concatenate(&parts)))
+        let value = editor.concatenate(&parts);
+        let Some(texel) = call.sparse_texel else { return Ok(Some(value)) };
+        // A storage buffer is wholly resident, and asking what the code means is refused later.
+        editor.emit(StmtKind::assign(texel, value));
+        Ok(Some(editor.int(0)))
     }
 
     fn enter_statement(&mut self, editor: &mut Editor<'_>, statement: Stmt) -> Result<Option<Stmt>> {

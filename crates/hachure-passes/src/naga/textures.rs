@@ -11,7 +11,7 @@ use hachure_source::Result;
 use crate::{
     Lowering,
     resources::items,
-    texture::{normalized_offset, unpack_coordinate},
+    texture::{normalized_offset, unpack_coordinate, without_sampler},
 };
 
 pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
@@ -25,7 +25,10 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
         return Ok(());
     }
     module.map_expressions(|editor, expr| {
-        let Some(mut call) = editor.texture_call(expr) else { return Ok(expr) };
+        // The printer refuses a sparse look-up.
+        let Some(mut call) = editor.texture_call(expr).filter(|call| call.sparse_texel.is_none()) else {
+            return Ok(expr);
+        };
         let Some(texture) = editor.types.as_texture(editor.ty(call.texture)) else { return Ok(expr) };
         if let Some(packed) = call.coordinate.filter(|_| !call.form.is_empty()) {
             let packed = editor.bind(packed);
@@ -83,10 +86,7 @@ fn with_plain_offset(editor: &mut Editor<'_>, mut call: TextureCall, texture: Te
     let is_small = matches!(editor.evaluate(offset), Some(Value::Numeric(value))
         if value.components.iter().all(|part| (-8..8).contains(&part.as_i64())));
     if call.op == TextureOp::Gather && !is_small {
-        let image = match editor[call.texture].kind {
-            ExprKind::Intrinsic(Op::Combine, halves) => editor[halves][0],
-            _ => call.texture,
-        };
+        let image = without_sampler(editor, call.texture);
         offset = normalized_offset(editor, image, offset);
     } else if call.op != TextureOp::Fetch {
         return editor.texture(call);
