@@ -155,22 +155,34 @@ impl Core<'_> {
     /// Emits a store, and returns the value of the assignment as an expression.
     #[inline]
     pub fn assign(&mut self, mut target: ExprId, value: ExprId, style: AssignStyle) -> ExprId {
-        let stored = target;
-        if self.module[target].depth > 1 {
-            // The result reads the place again, so in `a[a[0]] = x` the index must outlast the store.
-            let root = self.module.root_variable(target);
-            let mut uses = 0;
-            self.module.walk(target, &mut |part| {
-                uses += usize::from(root.map(ExprKind::Variable) == Some(self.module[part].kind))
-            });
-            if uses > 1 && !self.at(hachure_source::TokenKind::Semicolon) {
-                let mut writes = Writes::default();
-                writes.add_place(self.module, target);
-                target = self.freeze_indices(target, &writes);
-            }
+        // The result reads the place again, so in `a[a[0]] = x` the index must outlast the store.
+        if self.module[target].depth > 0 && self.may_move_itself(target) {
+            let mut writes = Writes::default();
+            writes.add_place(self.module, target);
+            target = self.freeze_indices(target, &writes);
         }
-        self.emit(StmtKind::Assign { target: stored, value, style });
+        self.emit(StmtKind::Assign { target, value, style });
         target
+    }
+
+    /// Whether a store to `place` may change its own indices.
+    fn may_move_itself(&self, place: ExprId) -> bool {
+        let root = self.module.root_variable(place);
+        let is_global = root.is_none_or(|id| !self.module[id].storage.is_in_function());
+        let mut uses = 0;
+        self.module.any(place, &mut |part| match self.module[part].kind {
+            ExprKind::Variable(id) if root == Some(id) => {
+                uses += 1;
+                uses > 1
+            }
+            // No store changes a length, so this takes back the mention that is about to be counted.
+            ExprKind::Length(array) if self.module.root_variable(array) == root => {
+                uses -= 1;
+                false
+            }
+            ExprKind::Call(..) => is_global,
+            _ => false,
+        })
     }
 
     /// `++` or `--` on a numeric place, as `op` is `Add` or `Subtract`. Returns its value.

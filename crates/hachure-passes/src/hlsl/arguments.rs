@@ -3,7 +3,7 @@
 //! DXC passes a place by reference, which shows if the callee reaches it in another way too. Some places, such as the
 //! bytes of a buffer, are no places in HLSL.
 
-use hachure_ir::{Direction, Editor, ExprId, ExprKind, Exprs, Op, Scalars, Stmt, StmtKind, Storage};
+use hachure_ir::{Direction, Editor, ExprId, ExprKind, Exprs, Op, Scalars, Stmt, StmtKind, Storage, Writes};
 use hachure_source::Result;
 
 use super::{code::Code, control, memory};
@@ -28,7 +28,9 @@ pub(super) fn copy_out(
             ExprKind::Intrinsic(op, _) if op.writes(at) && op < Op::TraceRay => Storage::Parameter(Direction::Out),
             _ => continue,
         };
-        if storage == Storage::Parameter(Direction::In) || !needs_copy(editor, code, *argument, &written) {
+        if storage == Storage::Parameter(Direction::In)
+            || !(needs_copy(editor, code, *argument, &written) || is_moved_swizzle(editor, call, *argument))
+        {
             continue;
         }
         let place = fix_indices(editor, code, *argument)?;
@@ -68,6 +70,14 @@ fn needs_copy(editor: &mut Editor<'_>, code: &Code<'_>, place: ExprId, written: 
         || is_seen_by_callee
         || control::needs_branches(editor, code.model, place)
         || memory::bytes_at(editor, place).is_some()
+}
+
+/// Whether `place` is a swizzle with an index that `call` may change. DXC's SPIR-V works that out anew to copy back.
+fn is_moved_swizzle(editor: &Editor<'_>, call: ExprId, place: ExprId) -> bool {
+    let ExprKind::Swizzle(base, _) = editor[place].kind else { return false };
+    let mut writes = Writes::default();
+    writes.add_call(editor, call);
+    editor.any(base, &mut |it| matches!(editor[it].kind, ExprKind::Index(_, index) if writes.affect(editor, index)))
 }
 
 /// Whether two places may share storage. Different members and components of one variable don't.
