@@ -1,8 +1,8 @@
 //! From semantics to the inputs and outputs of a stage.
 
 use hachure_ir::{
-    ArraySize, BuiltIn, BuiltInLength, DepthPromise, Flags, Interpolation, Item, Scalar, Scalars, Semantic, Stage,
-    Stages, Storage, Type, TypeId, Variable, VariableId,
+    ArraySize, BuiltIn, BuiltInLength, BuiltInUse, DepthPromise, Flags, Interpolation, Item, Scalar, Scalars, Semantic,
+    Stage, Stages, Storage, Type, TypeId, Variable, VariableId,
 };
 use hachure_source::{Diagnostic, Result, Span, Symbol, bail};
 
@@ -157,9 +157,20 @@ impl Parser<'_> {
 
     fn meaning(&mut self, side: &Side, ty: Ty, notes: &Annotations, span: Span) -> Result<Meaning> {
         let (stage, is_input) = (self.module.stage, side.storage == Storage::Input);
-        let Some(semantic) = side.running.filter(|_| notes.built_in.is_none()) else {
-            return Ok(notes.built_in.map_or(Meaning::Ordinary, Meaning::System));
-        };
+        if let Some(built_in) = notes.built_in {
+            let is_here = |it: &BuiltInUse| {
+                it.storage == side.storage
+                    && it.availability.stages.has(stage)
+                    && it.block.is_some() == side.arrayed.is_some()
+            };
+            // A pixel shader may take the very struct that the vertex shader returns.
+            let is_left_over = built_in == BuiltIn::PointSize && stage == Stage::Fragment && is_input;
+            if !is_left_over && !built_in.uses().iter().any(is_here) {
+                bail!(span, "a {} shader can't have this built-in here", stage.description());
+            }
+            return Ok(Meaning::System(built_in));
+        }
+        let Some(semantic) = side.running else { return Ok(Meaning::Ordinary) };
         let name = &self.module[semantic.name];
         let is = |word: &str| name.eq_ignore_ascii_case(word);
         let Some(system) = name.get(..3).filter(|prefix| prefix.eq_ignore_ascii_case("SV_")).map(|_| &name[3..]) else {
@@ -194,12 +205,13 @@ impl Parser<'_> {
             Some(BuiltIn::Barycentrics) if notes.modifiers.contains(Modifiers::NO_PERSPECTIVE) => {
                 Meaning::System(BuiltIn::LinearBarycentrics)
             }
-            Some(BuiltIn::Position) if side.flags.contains(Flags::PATCH) => Meaning::Ordinary,
             Some(BuiltIn::Position | BuiltIn::ClipDistance | BuiltIn::CullDistance)
-                if is_input
-                    && stage != Stage::Fragment
-                    && side.arrayed.is_none()
-                    && !side.flags.contains(Flags::PATCH) =>
+                if side.flags.contains(Flags::PATCH) =>
+            {
+                Meaning::Ordinary
+            }
+            Some(BuiltIn::Position | BuiltIn::ClipDistance | BuiltIn::CullDistance)
+                if is_input && stage != Stage::Fragment && side.arrayed.is_none() =>
             {
                 bail!(span, "this belongs to one vertex, so it must be in the array of vertices")
             }

@@ -1,7 +1,9 @@
 //! An array of arrays becomes an array of structs that each hold an array, which `std140` lays out alike.
 
-use hachure_ir::{Editor, ExprId, ExprKind, Exprs, Item, Member, Module, Rewrite, StructKind, Type, TypeId};
-use hachure_source::Result;
+use hachure_ir::{
+    Editor, ExprId, ExprKind, Exprs, Item, Member, Module, Rewrite, StructKind, Target, Type, TypeId, VariableId,
+};
+use hachure_source::{GlslVersion, Result};
 use rustc_hash::FxHashMap;
 
 use crate::{Lowering, retype};
@@ -11,6 +13,14 @@ pub(super) fn run(lowering: &mut Lowering) -> Result<()> {
     let is_nested = |ty| matches!(ty, Type::Array(element, _) if module.types.as_array(element).is_some());
     if !lowering.target.is_glsl_before(430, 310) || !module.types.iter().any(|(_, ty)| is_nested(ty)) {
         return Ok(());
+    }
+    let is_blocks = |&id: &VariableId| module.block_of(id).is_some() && is_nested(module.types.get(module[id].ty));
+    if let Some(id) = module.globals().find(is_blocks) {
+        return Err(lowering.target.lacks(
+            module[id].span,
+            "an array of arrays of blocks",
+            Target::Glsl(GlslVersion::desktop(430)),
+        ));
     }
     let mut pass = Wrappers::default();
     retype::declarations(module, |module, ty| pass.lowered(module, ty));

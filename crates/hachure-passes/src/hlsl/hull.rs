@@ -79,14 +79,16 @@ pub(super) fn split_phases(module: &mut Module, model: Model) -> Result<Phases> 
     }
     let invocation = module.declare_built_in(BuiltIn::InvocationId, Storage::Input, TypeId::INT);
 
-    let mut phases = vec![Block::new()];
+    let mut starts = Block::new();
     let privates: Vec<_> = module.globals().filter(|&id| module[id].storage == Storage::Private).collect();
     for &id in &privates {
         if let Some(value) = module[id].initializer.take() {
             let target = module.variable(id);
-            phases[0].push(module.statement(StmtKind::assign(target, value)));
+            starts.push(module.statement(StmtKind::assign(target, value)));
         }
     }
+    module.prepend_to_entry(starts);
+    let mut phases = vec![Block::new()];
     for statement in std::mem::take(&mut module[entry].body) {
         match phases.last_mut() {
             Some(phase) if !is_barrier(module, &statement) => phase.push(statement),
