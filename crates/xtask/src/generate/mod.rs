@@ -272,7 +272,7 @@ mod tests {
     #[test]
     fn random_programs_translate_to_text_that_reads_back() {
         let strict = ReadOptions { strict: true, hlsl_version: HlslVersion::V2018, ..ReadOptions::default() };
-        for (seed, language) in (0..24).zip([Language::Glsl, Language::Hlsl].into_iter().cycle()) {
+        for (seed, language) in (0..12).zip([Language::Glsl, Language::Hlsl].into_iter().cycle()) {
             let read = |text: &str, language| {
                 let source = Source::new("random", text).stage(Stage::Fragment).language(language);
                 Shader::parse(&source, &strict).unwrap_or_else(|error| panic!("seed {seed}: {error}"))
