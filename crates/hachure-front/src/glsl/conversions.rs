@@ -91,7 +91,7 @@ impl Parser<'_> {
             return Ok(());
         } else if self.module.is_opaque(ty)
             || self.is_unsized(ty)
-            || self.module.types.as_struct(ty).is_some_and(|id| self.module[id].is_block())
+            || self.module.types.innermost_struct(ty).is_some_and(|id| self.module[id].is_block())
         {
             bail!(span, "{} can't be used as a whole value", self.describe(ty));
         } else if !self.has(&features::V120) && self.module.type_contains(ty, &|part| matches!(part, Type::Array(..))) {

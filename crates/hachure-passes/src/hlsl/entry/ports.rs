@@ -70,8 +70,9 @@ impl Entry {
                 let message = "Direct3D draws every point as one pixel, so the point size has no effect";
                 warnings.push(*Diagnostic::warning(span, message));
                 if module[id].storage == Storage::Input {
-                    let ones: Exprs = (0..module.part_count(ty)).map(|_| module.float(1.0)).collect();
-                    module[id].initializer = Some(module.construct(ty, &ones));
+                    let one = module.float(1.0);
+                    let ones = Exprs::from_elem(one, module.part_count(ty) as usize);
+                    module[id].initializer = Some(if ty.is_scalar() { one } else { module.construct(ty, &ones) });
                 }
                 self.make_private(module, id, "pointSize");
                 return Ok(true);
