@@ -80,8 +80,19 @@ impl<H: Handle, T> Arena<H, T> {
     /// Adds an entry.
     #[inline]
     pub fn push(&mut self, entry: T) -> H {
+        if self.entries.len() == self.entries.capacity() {
+            self.grow();
+        }
         self.entries.push(entry);
         H::from_index(self.entries.len() - 1)
+    }
+
+    /// A small table doubles. A large one grows by a quarter, so that little of a huge shader's memory lies idle.
+    #[cold]
+    fn grow(&mut self) {
+        const SMALL: usize = 4096;
+        let count = self.entries.len();
+        self.entries.reserve_exact(count.clamp(4, SMALL).max(count / 4));
     }
 
     /// Exchanges two entries, and so what their handles stand for.

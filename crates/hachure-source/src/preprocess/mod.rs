@@ -110,6 +110,8 @@ pub fn run(
     asides.pop_if(|last| last.before as usize == tokens.len() && matches!(last.kind, AsideKind::BlankLine));
     let end = start.start + main.text().trim_end().len() as u32;
     tokens.push(Token::new(TokenKind::End, Span { start: end, end }));
+    // They last as long as the parser does, so a large shader gives back what it didn't need.
+    tokens.shrink_to(1 << 16);
     Ok(Preprocessed { tokens, asides, version })
 }
 
