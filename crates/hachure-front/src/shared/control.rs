@@ -2,7 +2,7 @@
 
 use std::ops::DerefMut;
 
-use hachure_ir::{Arm, Block, Case, Constructs, ExprId, Hint, Loop, LoopKind, StmtKind, TypeId};
+use hachure_ir::{Arm, Block, Case, Constructs, ExprId, ExprKind, Hint, Loop, LoopKind, StmtKind, TypeId};
 use hachure_source::{Diagnostic, Result, Span, TokenKind, bail};
 use rustc_hash::FxHashMap;
 
@@ -201,6 +201,7 @@ pub trait Grammar<'a>: DerefMut<Target = Core<'a>> {
         self.descend()?;
         let (depth, mark, ty) = (self.open_scope(), self.mark(), self.module.ty(selector));
         let (mut cases, mut seen, mut bare_label) = (Vec::<Case>::new(), FxHashMap::default(), None);
+        let first_inner = self.module.variables.len();
         self.jumps.push(Jump::Switch);
         loop {
             self.keep_comments_here();
@@ -222,6 +223,15 @@ pub trait Grammar<'a>: DerefMut<Target = Core<'a>> {
             }
             let start = self.advance().span;
             let label = if is_case { Some(self.case_label(ty)?) } else { None };
+            // Some targets give each case a scope, so a label can't go on naming a constant of an earlier one.
+            let label = label.map(|label| {
+                let module = &*self.module;
+                let is_inner = module.any(
+                    label,
+                    &mut |part| matches!(module[part].kind, ExprKind::Variable(id) if id.index() >= first_inner),
+                );
+                is_inner.then(|| self.module.fold(label)).flatten().unwrap_or(label)
+            });
             let span = self.since(start);
             self.expect(TokenKind::Colon)?;
             if let Some(first) = seen.insert(label.and_then(|label| self.module.evaluate_integer(label)), span) {

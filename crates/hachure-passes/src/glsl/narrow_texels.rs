@@ -47,6 +47,10 @@ impl Rewrite for Widen {
         let Some(mut call) = editor.texture_call(expr) else { return Ok(expr) };
         let Some(texture) = editor.types.as_texture(editor.ty(call.texture)) else { return Ok(expr) };
         call.value = call.value.map(|value| editor.convert(value, texture.scalar));
+        // An earlier look-up has widened the local already, so that naming it has become a conversion.
+        if let Some(ExprKind::Convert(local)) = call.sparse_texel.map(|texel| editor[texel].kind) {
+            call.sparse_texel = Some(local);
+        }
         if let Some(ExprKind::Variable(id)) = call.sparse_texel.map(|texel| editor[texel].kind)
             && let Some(scalar) = editor[id].ty.scalar().filter(|&scalar| scalar != texture.scalar)
         {

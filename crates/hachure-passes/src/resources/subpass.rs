@@ -1,8 +1,11 @@
 //! Turns a subpass input into a texture that is read at the fragment's own position, outside Vulkan.
 
-use hachure_ir::{BuiltIn, Dimension, Scalar, Storage, Target, TextureCall, TextureOp, TextureType, Type, TypeId};
+use hachure_ir::{
+    BuiltIn, Dimension, Item, Scalar, Storage, Target, TextureCall, TextureOp, TextureType, Type, TypeId,
+};
 use hachure_source::Result;
 
+use super::items;
 use crate::{Lowering, retype};
 
 pub fn run(lowering: &mut Lowering) -> Result<()> {
@@ -19,6 +22,9 @@ pub fn run(lowering: &mut Lowering) -> Result<()> {
         }
     }
     let position = module.declare_built_in(BuiltIn::FragCoord, Storage::Input, TypeId::VEC4);
+    // The source may first have named it below a function that now needs it.
+    let listed = module.items.iter().position(|&item| item == Item::Variable(position));
+    items::hoist_declarations(module, 0..listed.map_or(0, |at| at + 1));
     module.map_expressions(|editor, expr| {
         let Some(load @ TextureCall { op: TextureOp::Load, coordinate: None, .. }) = editor.texture_call(expr) else {
             return Ok(expr);
